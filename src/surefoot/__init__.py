@@ -1,0 +1,1 @@
+"""Depth-camera locomotion for Unitree robots."""

@@ -1,0 +1,1 @@
+"""The commander, the supervisor and the control loop. No ROS here."""

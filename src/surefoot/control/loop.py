@@ -1,0 +1,125 @@
+"""The policy's tick: state, depth and command in, one motor command out."""
+
+import numpy as np
+
+from surefoot.control.ramp import ramp
+from surefoot.geometry import Array
+from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame
+from surefoot.policy.bundle import Bundle
+from surefoot.policy.runner import PolicyRunner
+from surefoot.robots.state import TICK_S, JointTargets, MotorCommand, RobotState
+
+COMMAND_TIMEOUT_S = 0.25
+VELOCITY_TIMEOUT_S = 0.1
+BLEND_S = 0.2
+SWAP_TIMEOUT_S = 5.0
+MIN_WARM_UP_S = 0.3
+
+
+class Swap:
+    """A policy on its way in. It watches until its histories are full, and is then blended in."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.runner = PolicyRunner(bundle)
+        self.warm_s = 0.0
+        self.waited_s = 0.0
+        self.share = 0.0
+        self.finished = False
+        self.refusal = ""
+
+
+class ControlLoop:
+    def __init__(self, bundle: Bundle) -> None:
+        self.runner = PolicyRunner(bundle)
+        self.swap: Swap | None = None
+        self.command = np.zeros(3)  # what the policy is being told
+        self.clamped = False
+        self._wanted, self._wanted_s = np.zeros(3), -np.inf
+        self._velocity, self._velocity_s = np.zeros(3), -np.inf
+
+    @property
+    def runners(self) -> list[PolicyRunner]:
+        return [self.runner, self.swap.runner] if self.swap else [self.runner]
+
+    def set_command(self, time_s: float, command: Array) -> None:
+        self._wanted, self._wanted_s = command if np.isfinite(command).all() else np.zeros(3), time_s
+
+    def set_velocity(self, time_s: float, velocity_body: Array) -> None:
+        if np.isfinite(velocity_body).all():
+            self._velocity, self._velocity_s = velocity_body, time_s
+
+    def add_depth(self, bundle_hash: str, frame: DepthFrame) -> None:
+        """A frame that is mostly holes counts as no frame."""
+        for runner in self.runners:
+            if runner.depth and runner.bundle.hash == bundle_hash and frame.valid_fraction >= MIN_VALID_FRACTION:
+                runner.depth.add(frame.time_s, frame.image)
+
+    def _objection(self, runner: PolicyRunner, now_s: float) -> str:
+        if runner.depth and (camera := runner.spec.camera):
+            if runner.depth.newest_s is None:
+                return "no usable depth image has arrived"
+            if now_s - runner.depth.newest_s > camera.delay_s[1] + camera.blind_budget_s:
+                return f"no usable depth image for more than {camera.blind_budget_s:g} s"
+        if runner.spec.uses_velocity and now_s - self._velocity_s > VELOCITY_TIMEOUT_S:
+            return "the velocity estimate is missing"
+        return ""
+
+    def tick(self, state: RobotState, in_control: bool, may_walk: bool) -> MotorCommand:
+        """While not in control it offers its default pose, which the supervisor stands the robot up in."""
+        now_s, runner = state.time_s, self.runner
+        objection = self._objection(runner, now_s)
+        obeys = in_control and may_walk and not objection and now_s - self._wanted_s <= COMMAND_TIMEOUT_S
+        wanted = runner.clamp(self._wanted) if obeys else np.zeros(3)
+        self.clamped = obeys and bool((wanted != self._wanted).any())
+        self.command = ramp(self.command, wanted)
+
+        if in_control and not (runner.depth and runner.depth.newest_s is None):
+            runner.observe(state, self.command, self._velocity)
+            targets = runner.act(now_s)
+        else:
+            runner.reset()
+            targets = runner.rest
+        if self.swap:
+            targets = self._advance(self.swap, state, targets, in_control)
+        return MotorCommand(now_s, self.runner.bundle.hash, targets, objection)
+
+    def _advance(self, swap: Swap, state: RobotState, targets: JointTargets, in_control: bool) -> JointTargets:
+        incoming = swap.runner
+        swap.waited_s += TICK_S
+        if objection := self._objection(incoming, state.time_s):
+            swap.warm_s = 0.0
+            if swap.share or swap.waited_s > SWAP_TIMEOUT_S:
+                self._finish(swap, objection)
+            return targets
+        incoming.observe(state, self.command, self._velocity)
+        offered = incoming.act(state.time_s)
+        if problem := implausible(offered, state, incoming):
+            self._finish(swap, problem)
+            return targets
+        swap.warm_s += TICK_S
+        if swap.warm_s > max(incoming.spec.history_s, MIN_WARM_UP_S):
+            swap.share = min(1.0, swap.share + TICK_S / BLEND_S)
+        targets = targets.blend(offered if in_control else incoming.rest, swap.share)
+        for runner in self.runners if swap.share else [incoming]:
+            runner.follow(state, targets)
+        if swap.share > 1 - 1e-9:
+            self.runner = incoming
+            self._finish(swap, "")
+        return targets
+
+    def _finish(self, swap: Swap, refusal: str) -> None:
+        self.swap = None
+        swap.refusal, swap.finished = refusal, True
+
+
+def implausible(targets: JointTargets, state: RobotState, runner: PolicyRunner) -> str:
+    """Why no working policy would ask for these targets, or nothing."""
+    if not targets.is_finite():
+        return "it gives NaN or infinite targets"
+    robot = runner.spec.description
+    # Policies do aim beyond a joint's range to get torque, but not this far.
+    excess = np.abs(targets.position - state.joint_position) * targets.kp / robot.joint_values("torque_limit_nm")
+    worst = int(np.argmax(np.minimum(excess / 3, np.abs(targets.position - state.joint_position))))
+    if excess[worst] > 3 and abs(targets.position[worst] - state.joint_position[worst]) > 1:
+        return f"it asks {robot.joint_names[worst]} for {excess[worst]:.0f} times its torque limit"
+    return ""

@@ -1,0 +1,1 @@
+"""Bundles, their observations, and running them."""

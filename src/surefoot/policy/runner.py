@@ -1,0 +1,62 @@
+"""Runs one bundle: state and command in, joint targets out."""
+
+import numpy as np
+
+from surefoot.geometry import Array
+from surefoot.policy.bundle import Bundle
+from surefoot.policy.depth_history import DepthHistory
+from surefoot.policy.observation import Gait, History, SensorTerms
+from surefoot.robots.state import JointTargets, RobotState
+
+
+class PolicyRunner:
+    """Each tick: `observe`, then `act` to drive or `follow` when something else does."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.spec = spec = bundle.spec
+        joints = {joint.name: joint for joint in (*spec.joints, *spec.held_joints)}
+        ordered = [joints[name] for name in spec.description.joint_names]
+        self.rest = JointTargets(*(np.array([getattr(joint, key) for joint in ordered]) for key in ("default", "kp", "kd")))
+        self.depth = DepthHistory(spec.camera) if spec.camera else None
+        self._sensors = SensorTerms(spec)
+        self._action_scale = self._sensors.sign * [joint.action_scale for joint in spec.joints]
+        self._command_bounds = np.array(spec.commands.bounds).T
+        self._history = History(spec, spec.observations)
+        self.reset()
+
+    def reset(self) -> None:
+        self._history.reset()
+        self._gait = Gait(self.spec.gait_clock) if self.spec.gait_clock else None
+        self._action = np.zeros(len(self.spec.joints))
+        self._memory = {state.name: np.zeros(state.shape, np.float32) for state in self.spec.recurrent}
+
+    def clamp(self, command: Array) -> Array:
+        """The nearest command that the policy was trained on."""
+        return np.minimum(np.maximum(command, self._command_bounds[0]), self._command_bounds[1])
+
+    def observe(self, state: RobotState, command: Array, velocity_body: Array) -> None:
+        command = self.clamp(command)
+        terms = self._sensors(state) | {"command": command, "last_action": self._action, "linear_velocity": velocity_body}
+        self._history.push(terms | self._gait.advance(command) if self._gait else terms)
+
+    def inputs(self, now_s: float) -> dict[str, Array]:
+        inputs = {"observation": self._history.observation(), **self._memory}
+        if self.depth:
+            inputs["depth"] = self.depth.stack(now_s)
+        return inputs
+
+    def act(self, now_s: float) -> JointTargets:
+        action, *memory = self.bundle.policy(self.inputs(now_s))
+        self._memory = dict(zip(self._memory, memory, strict=True))
+        self._action = action[0].clip(*self.spec.action_clip) if self.spec.action_clip else action[0]
+        position = self.rest.position.copy()
+        position[self._sensors.motors] += self._action_scale * self._action
+        return JointTargets(position, self.rest.kp, self.rest.kd)
+
+    def follow(self, state: RobotState, applied: JointTargets) -> None:
+        """Takes as its last action the one that would have given the torque that was applied."""
+        rest, motors = self.rest, self._sensors.motors
+        torque = applied.kp * (applied.position - state.joint_position) + (rest.kd - applied.kd) * state.joint_velocity
+        position = state.joint_position + torque / np.maximum(rest.kp, 1.0)
+        self._action = (position - rest.position)[motors] / self._action_scale

@@ -1,0 +1,14 @@
+"""One description per robot."""
+
+from surefoot.errors import SurefootError
+from surefoot.robots.description import Robot
+from surefoot.robots.g1 import G1
+from surefoot.settings import unknown
+
+ROBOTS = {robot.name: robot for robot in (G1,)}
+
+
+def get_robot(name: str) -> Robot:
+    if name.lower() not in ROBOTS:
+        raise SurefootError(unknown("robot", name, ROBOTS))
+    return ROBOTS[name.lower()]

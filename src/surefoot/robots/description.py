@@ -1,0 +1,96 @@
+"""What the stack knows about a robot, besides the links and inertias in its URDF."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from surefoot.geometry import Array
+
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Joint:
+    name: str
+    lower_rad: float
+    upper_rad: float
+    torque_limit_nm: float
+    velocity_limit_rad_s: float
+    armature: float
+    default_rad: float
+
+
+@dataclass(frozen=True)
+class Imu:
+    """An IMU whose axes are those of its link."""
+
+    name: str
+    topic: str
+    frame: str
+    link: str
+    position_m: Vector
+
+
+@dataclass(frozen=True)
+class CameraMount:
+    """The camera's pose on its link, with x forward and z up, and its field of view."""
+
+    link: str
+    position_m: Vector
+    rpy_rad: Vector
+    fov_deg: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Capsule:
+    """A collision shape. Capsules on different sides collide with each other, and all with the ground."""
+
+    link: str
+    start_m: Vector
+    end_m: Vector
+    radius_m: float
+    side: int = 0
+
+
+@dataclass(frozen=True)
+class Foot:
+    """A flat, rectangular sole in its link's frame."""
+
+    link: str
+    center_m: Vector
+    half_size_m: tuple[float, float]
+
+    def points(self, along: int, across: int) -> Array:
+        """A grid over the sole: (along * across, 3)."""
+        x, y = np.meshgrid(np.linspace(-1, 1, along), np.linspace(-1, 1, across), indexing="ij")
+        return np.stack([x, y, 0 * x], -1).reshape(-1, 3) * [*self.half_size_m, 0] + self.center_m
+
+
+@dataclass(frozen=True, eq=False)
+class Robot:
+    name: str
+    urdf: str  # under example-robot-data's robots/ folder
+    base_link: str
+    joints: tuple[Joint, ...]  # in the vendor SDK's motor order, which every array follows
+    imus: tuple[Imu, ...]  # the first is on the base link
+    camera: CameraMount
+    capsules: tuple[Capsule, ...]
+    feet: tuple[Foot, ...]
+    collapsed_height_m: float  # a base this close to the ground has fallen
+    damping_kd: float
+
+    @cached_property
+    def joint_names(self) -> list[str]:
+        return [joint.name for joint in self.joints]
+
+    def joint_indices(self, names: Iterable[str]) -> Array:
+        return np.array([self.joint_names.index(name) for name in names], dtype=np.intp)
+
+    def joint_values(self, field: str) -> Array:
+        """One field of every joint: (joints,)."""
+        return np.array([getattr(joint, field) for joint in self.joints])
+
+    def imu_index(self, name: str) -> int:
+        return [imu.name for imu in self.imus].index(name)

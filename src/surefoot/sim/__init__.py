@@ -1,0 +1,1 @@
+"""One MuJoCo robot with a depth camera, and evaluation."""

@@ -1,0 +1,79 @@
+"""A depth camera by ray casting. It sees the robot's limbs, and needs no OpenGL."""
+
+import math
+
+import cv2
+import mujoco
+import numpy as np
+from numpy.random import Generator
+
+from surefoot.geometry import Array, from_rpy, rotation
+from surefoot.perception.depth import MAX_DEPTH_M, Intrinsics
+from surefoot.sim.conditions import CAMERA_HZ, Condition
+
+_BLOB_PIXELS = 3
+
+
+class DepthCamera:
+    """Gives planar depth in metres, with 0 for a hole, after the condition's delay."""
+
+    def __init__(self, model: mujoco.MjModel, intrinsics: Intrinsics, condition: Condition, rng: Generator) -> None:
+        self.intrinsics = intrinsics
+        self.covered = False
+        self._model, self._condition, self._rng = model, condition, rng
+        self._site = model.site("camera").id
+        self._own_body = int(model.site_bodyid[self._site])
+        tilt = rotation(from_rpy(0, math.radians(rng.uniform(*condition.camera_pitch_deg)), 0))
+        self._rays = intrinsics.rays() @ tilt.T
+        self._hits, self._distances = np.zeros(len(self._rays), np.int32), np.zeros(len(self._rays))
+        self._delay_s = rng.uniform(*condition.depth_delay_s)
+        self._frames = 0
+        self._in_flight: list[tuple[float, Array]] = []
+        self._first: Array | None = None
+        self._block, self._block_second = (slice(0), slice(0)), -1
+
+    def render(self, data: mujoco.MjData) -> Array:
+        """The ideal image (Hiking, equations 3 and 4)."""
+        rays = self._rays @ data.site_xmat[self._site].reshape(3, 3).T
+        mujoco.mj_multiRay(
+            self._model, data, data.site_xpos[self._site], rays.ravel(), None, True, self._own_body,
+            self._hits, self._distances, None, len(rays), mujoco.mjMAXVAL,
+        )  # fmt: skip
+        depth = np.where(self._hits < 0, MAX_DEPTH_M, np.minimum(self._distances, MAX_DEPTH_M))
+        return depth.reshape(self.intrinsics.height, self.intrinsics.width).astype(np.float32)
+
+    def expose(self, time_s: float, data: mujoco.MjData) -> None:
+        """Captures a frame if one is due."""
+        if time_s + self._model.opt.timestep / 2 < self._frames / CAMERA_HZ:
+            return
+        self._frames += 1
+        if self.covered or self._rng.random() < self._condition.frame_drop:
+            return
+        if self._first is None or not self._condition.frozen_depth:
+            self._first = self.render(data)
+        self._in_flight.append((time_s, self._degrade(self._first.copy(), time_s)))
+
+    def deliver(self, now_s: float) -> list[tuple[float, Array]]:
+        """The frames that have arrived since the last call, with their capture times."""
+        due = sum(time_s + self._delay_s <= now_s + 1e-9 for time_s, _ in self._in_flight)
+        frames, self._in_flight = self._in_flight[:due], self._in_flight[due:]
+        return frames
+
+    def _degrade(self, depth: Array, time_s: float) -> Array:
+        condition, rng = self._condition, self._rng
+        height, width = depth.shape
+        if condition.depth_noise_m:
+            depth += condition.depth_noise_m * rng.standard_normal(depth.shape, np.float32)
+        if condition.hole_share:
+            coarse = rng.random((height // _BLOB_PIXELS + 2, width // _BLOB_PIXELS + 2), np.float32)
+            smooth = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC).ravel()
+            count = round(condition.hole_share * smooth.size)
+            depth.ravel()[np.argpartition(smooth, count)[:count]] = 0
+        if condition.occluded_share:
+            if int(time_s) != self._block_second:
+                rows = round(height * math.sqrt(condition.occluded_share))
+                columns = round(condition.occluded_share * depth.size / rows)
+                top, left = rng.integers(height - rows + 1), rng.integers(width - columns + 1)
+                self._block, self._block_second = (slice(top, top + rows), slice(left, left + columns)), int(time_s)
+            depth[self._block] = 0
+        return np.maximum(depth, 0)

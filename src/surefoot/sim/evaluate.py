@@ -1,0 +1,107 @@
+"""Many trials, over all cores."""
+
+import math
+import multiprocessing
+import os
+import signal
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import cv2
+from tqdm import tqdm
+
+from surefoot.errors import SurefootError
+from surefoot.policy.bundle import Bundle, load_bundle
+from surefoot.sim.conditions import Condition, get_condition
+from surefoot.sim.trial import Trial, run_trial
+from surefoot.terrain.catalog import CoursePlan, plan_course
+
+DEFAULT_SPEED_M_S = 0.6
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    cv2.setNumThreads(1)
+
+
+_load_once = cache(load_bundle)
+
+
+def _work(path: Path, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
+    return run_trial(_load_once(path), plan, condition, speed_m_s, seed)
+
+
+def _in_workers(work: Callable[[tuple[int, int]], Trial], seeds: list[tuple[int, int]], workers: int) -> Iterator[Trial]:
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield from pool.map(work, seeds)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def check_speed(bundle: Bundle, speed_m_s: float) -> None:
+    fastest = bundle.spec.commands.forward[1]
+    if not 0.05 <= speed_m_s <= fastest:
+        raise SurefootError(f"the speed must be from 0.05 to {fastest:g} m/s, the fastest that {bundle.spec.name} was trained for")
+
+
+def evaluate(
+    policy: str | Path,
+    course: str,
+    condition: str = "nominal",
+    trials: int = 20,
+    seed: int = 0,
+    speed_m_s: float = DEFAULT_SPEED_M_S,
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Each trial has its own seed, so the results do not depend on the number of cores."""
+    plan, settings, bundle = plan_course(course), get_condition(condition), load_bundle(policy)
+    check_speed(bundle, speed_m_s)
+    seeds = [(seed, index) for index in range(trials)]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, trials // 2)
+    runs: Iterator[Trial]
+    if workers > 1:
+        runs = _in_workers(partial(_work, bundle.path, plan, settings, speed_m_s), seeds, workers)
+    else:
+        runs = map(partial(run_trial, bundle, plan, settings, speed_m_s), seeds)
+    results = list(tqdm(runs, course, trials, leave=False, unit="trial", disable=not progress))
+    names = {"policy": bundle.spec.name, "course": course, "condition": condition.lower()}
+    return names | {"seed": seed, "speed": speed_m_s} | summarise(results)
+
+
+def summarise(results: list[Trial]) -> dict[str, Any]:
+    finished = [trial for trial in results if trial.outcome == "finished"]
+    outcomes = Counter(trial.outcome for trial in results)
+    landings = [share for trial in results for share in trial.landings]
+    ticks = sum(trial.ticks for trial in results)
+
+    def mean(values: list[float]) -> float | None:
+        return round(fmean(values), 4) if values else None
+
+    def root_mean(name: str) -> float:
+        return round(math.sqrt(sum(getattr(trial, name) for trial in results) / ticks), 4)
+
+    return {
+        "trials": len(results),
+        "success_rate": len(finished) / len(results),
+        "falls": outcomes["fell"],
+        "stops": outcomes["stopped"],
+        "timeouts": outcomes["timeout"],
+        "mean_time_s": mean([trial.time_s for trial in finished]),
+        "mean_speed": mean([trial.speed_m_s for trial in finished]),
+        "landing_area": mean(landings),
+        "velocity_rmse": root_mean("velocity_error"),
+        "torque_rms": root_mean("torque"),
+        "action_rate_rms": root_mean("target_rate"),
+        "failures": [
+            {"trial": index, "outcome": trial.outcome, "cause": trial.detail, "distance_m": round(trial.distance_m, 2)}
+            for index, trial in enumerate(results)
+            if trial.outcome != "finished"
+        ],
+    }

@@ -1,0 +1,105 @@
+"""One attempt at a course, and what is measured in it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from surefoot.control.goal import steer
+from surefoot.control.supervisor import Mode
+from surefoot.geometry import to_body, to_world
+from surefoot.policy.bundle import Bundle
+from surefoot.robots.state import TICK_S
+from surefoot.sim.conditions import Condition
+from surefoot.sim.lockstep import Lockstep
+from surefoot.sim.world import World
+from surefoot.terrain.catalog import CoursePlan
+from surefoot.terrain.course import Progress
+
+START_SPREAD_M = 0.3
+START_SPREAD_RAD = 0.2
+RUN_UP_ABOVE_M_S = 1.2
+RUN_UP_M = 8.0
+_SETTLED_TICKS = 3
+_SUPPORT_M = 0.05
+
+
+@dataclass(frozen=True)
+class Trial:
+    outcome: str  # finished, fell, stopped or timeout
+    detail: str
+    distance_m: float
+    time_s: float
+    speed_m_s: float
+    landings: list[float]
+    ticks: int
+    velocity_error: float  # these three are sums of squares over the ticks
+    torque: float
+    target_rate: float
+
+
+class Landings:
+    """The share of a sole that has ground under it, just after each touch-down (Hiking, Table II)."""
+
+    def __init__(self, world: World) -> None:
+        self.shares: list[float] = []
+        self._world = world
+        self._feet = np.array([world.model.body(foot.link).id for foot in world.robot.feet])
+        self._down_ticks = np.full(len(self._feet), _SETTLED_TICKS)
+
+    def update(self) -> None:
+        world = self._world
+        contact = world.data.contact
+        bodies = world.model.geom_bodyid[contact.geom]
+        on_ground = (bodies.min(axis=1) == 0) & (np.abs(contact.frame[:, 2]) > 0.5)
+        down = (bodies.max(axis=1)[on_ground, None] == self._feet).any(axis=0)
+        self._down_ticks = (self._down_ticks + 1) * down
+        for foot in np.flatnonzero(self._down_ticks == _SETTLED_TICKS):
+            # Seen from above, so that a foot that lands on its heel still counts as whole.
+            ground = world.course.terrain.height_at(world.sole_points()[foot, :, :2])
+            touches = contact.pos[on_ground & (bodies.max(axis=1) == self._feet[foot])]
+            sole = world.sole_points()[foot, :, 2]
+            level = np.minimum(np.abs(ground - touches[:, 2].min()), np.abs(ground - sole))
+            self.shares.append(float((level < _SUPPORT_M).mean()))
+
+
+def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
+    rng = np.random.default_rng(seed)
+    course = plan.build(rng, RUN_UP_M if speed_m_s > RUN_UP_ABOVE_M_S else 0.0)
+    x, y = to_world((rng.uniform(-START_SPREAD_M, START_SPREAD_M), 0), course.start)
+    stack = Lockstep(bundle, course, condition, rng, (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD)))
+    stack.stand_up()
+    world, progress, landings = stack.world, Progress(course), Landings(stack.world)
+    outcome, detail = "timeout", ""
+    sums, ticks = np.zeros(3), 0
+    timed_from: tuple[float, float] | None = None
+    for ticks in range(1, math.ceil(course.time_limit_s(speed_m_s) / TICK_S) + 1):
+        aim = progress.aim(world.pose[:2])
+        if timed_from is None and (not course.run_up_m or progress.distance_m >= course.run_up_m):
+            timed_from = progress.distance_m, (ticks - 1) * TICK_S
+        if progress.finished:
+            outcome = "finished"
+            break
+        if world.camera and condition.blind_before_m:
+            world.camera.covered = any(a - condition.blind_before_m <= progress.distance_m <= b for a, b in course.obstacles)
+        before = stack.targets
+        stack.tick(steer(to_body(aim, world.pose), speed_m_s))
+        landings.update()
+        assert before is not None and stack.targets is not None
+        sums += (
+            np.square(stack.odometer.filter.velocity - world.velocity_body).sum(),
+            np.square(world.data.actuator_force).sum(),
+            np.square((stack.targets.position - before.position) / TICK_S).sum(),
+        )
+        status = stack.supervisor.status
+        if fall := world.fall():
+            outcome, detail = "fell", fall
+            break
+        if status.mode is not Mode.RUNNING:
+            # A robot that is damped goes down.
+            outcome, detail = "fell" if status.mode is Mode.DAMPING else "stopped", status.reason
+            break
+    time_s = (ticks - 1) * TICK_S
+    from_m, from_s = timed_from or (0.0, 0.0)
+    speed = (progress.distance_m - from_m) / max(time_s - from_s, TICK_S)
+    return Trial(outcome, detail, progress.distance_m, time_s, speed, landings.shares, ticks, *sums.tolist())

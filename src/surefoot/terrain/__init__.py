@@ -1,0 +1,1 @@
+"""Courses and tiles as geometry, shared with training."""

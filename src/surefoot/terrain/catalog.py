@@ -1,0 +1,38 @@
+"""Finds a course by its name and parameters, or by its file."""
+
+from pathlib import Path
+from typing import Protocol
+
+from numpy.random import Generator
+
+from surefoot.errors import SurefootError
+from surefoot.settings import read_yaml, unknown, validate
+from surefoot.terrain.benchmark import DESIGNS
+from surefoot.terrain.course import Course
+from surefoot.terrain.course_file import CourseFile
+
+
+class CoursePlan(Protocol):
+    def build(self, rng: Generator, run_up_m: float) -> Course: ...
+
+
+def plan_course(text: str) -> CoursePlan:
+    """`stairs_up:rise=0.2,steps=5`, or a path."""
+    name, _, parameters = (part.strip() for part in text.partition(":"))
+    design = DESIGNS.get(name.lower())
+    if design is None:
+        path = Path(text).expanduser()
+        if path.is_file() or "/" in name or Path(name).suffix:
+            return validate(CourseFile, read_yaml(path), path)
+        raise SurefootError(unknown("course", name, DESIGNS))
+    values: dict[str, str] = {}
+    for item in filter(None, parameters.split(",")):
+        key, equals, value = (part.strip() for part in item.lower().partition("="))
+        if not equals:
+            raise SurefootError(f"course {text}: write parameters as name=value with a decimal point, like gap:width=0.3,jitter=0.5")
+        if key not in design.model_fields:
+            raise SurefootError(f"course {name}: {unknown('parameter', key, design.model_fields)}")
+        if key in values:
+            raise SurefootError(f"course {text}: {key} is given twice")
+        values[key] = value
+    return validate(design, values, f"course {name}")

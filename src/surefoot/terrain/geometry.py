@@ -1,0 +1,158 @@
+"""Terrain as boxes and an optional height field."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import mujoco
+import numpy as np
+
+from surefoot.geometry import Array, from_rpy, rotation
+from surefoot.robots.description import Vector
+from surefoot.robots.model import GROUND
+
+BASE_THICKNESS_M = 1.0
+
+
+@dataclass(frozen=True)
+class Box:
+    center_m: Vector
+    half_size_m: Vector
+    rpy_rad: Vector = (0.0, 0.0, 0.0)
+
+    @cached_property
+    def quaternion(self) -> Array:
+        return from_rpy(*self.rpy_rad)
+
+    @cached_property
+    def rotation(self) -> Array:
+        return rotation(self.quaternion)
+
+
+def block(x: tuple[float, float], y: tuple[float, float], top: float, bottom: float = -BASE_THICKNESS_M) -> Box:
+    """An upright box, by its bounds."""
+    low, high = np.array([x[0], y[0], bottom]), np.array([x[1], y[1], top])
+    return Box(tuple((low + high) / 2), tuple((high - low) / 2))
+
+
+def ramp(start: Vector, end: Vector, width_m: float) -> Box:
+    """A slab whose top face has the line from `start` to `end` as its centre line."""
+    run = np.subtract(end, start)
+    rpy = (0.0, -math.atan2(run[2], math.hypot(run[0], run[1])), math.atan2(run[1], run[0]))
+    half_thickness = 0.1
+    center = np.add(start, end) / 2 - rotation(from_rpy(*rpy))[:, 2] * half_thickness
+    return Box(tuple(center), (float(np.linalg.norm(run)) / 2, width_m / 2, half_thickness), rpy)
+
+
+@dataclass(frozen=True, eq=False)
+class HeightField:
+    """Heights on a square grid, indexed [y, x], with the first at `corner_m`."""
+
+    corner_m: tuple[float, float]
+    cell_m: float
+    heights_m: Array
+
+    def height_at(self, points: Array) -> Array:
+        """Follows MuJoCo's triangles. (..., 2) to (...), -inf outside."""
+        last = np.array(self.heights_m.shape[::-1]) - 1
+        cells = (points - self.corner_m) / self.cell_m
+        index = np.clip(np.floor(cells), 0, last - 1).astype(np.intp)
+        u, v = np.moveaxis(cells - index, -1, 0)
+        i, j, z = index[..., 1], index[..., 0], self.heights_m
+        side = np.where(u > v, z[i, j + 1], z[i + 1, j])
+        height = z[i, j] + np.maximum(u, v) * (side - z[i, j]) + np.minimum(u, v) * (z[i + 1, j + 1] - side)
+        return np.where(((cells >= 0) & (cells <= last)).all(axis=-1), height, -np.inf)
+
+    def mesh(self) -> tuple[Array, Array]:
+        rows, columns = self.heights_m.shape
+        x, y = np.meshgrid(np.arange(columns) * self.cell_m, np.arange(rows) * self.cell_m)
+        vertices = np.stack([x + self.corner_m[0], y + self.corner_m[1], self.heights_m], -1).reshape(-1, 3)
+        first = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
+        return vertices, (first + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3)
+
+
+_CORNERS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
+_SIDES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    boxes: tuple[Box, ...]
+    field: HeightField | None = None
+
+    @cached_property
+    def _arrays(self) -> tuple[Array, Array, Array]:
+        return (
+            np.array([box.center_m for box in self.boxes]),
+            np.array([box.half_size_m for box in self.boxes]),
+            np.array([box.rotation for box in self.boxes]),
+        )
+
+    def height_at(self, points: Array) -> Array:
+        """The highest surface over each point. (..., 2) to (...), -inf where there is no ground."""
+        centers, half_sizes, rotations = self._arrays
+        # A vertical line through the point, in each box's frame, against each pair of faces.
+        offsets = np.concatenate([points, np.zeros_like(points[..., :1])], -1)[..., None, :] - centers
+        origin = np.einsum("...bi,bij->...bj", offsets, rotations)
+        up = np.where(np.abs(rotations[:, 2]) < 1e-9, 1e-12, rotations[:, 2])
+        middle, reach = -origin / up, (half_sizes + 1e-9) / np.abs(up)
+        top, bottom = (middle + reach).min(axis=-1), (middle - reach).max(axis=-1)
+        height = np.where(top >= bottom, top, -np.inf).max(axis=-1)
+        return height if self.field is None else np.maximum(height, self.field.height_at(points))
+
+    def mesh(self) -> tuple[Array, Array]:
+        """Vertices (n, 3) and triangles (m, 3)."""
+        centers, half_sizes, rotations = self._arrays
+        corners = np.einsum("bij,bcj->bci", rotations, _CORNERS * half_sizes[:, None]) + centers[:, None]
+        vertices = corners.reshape(-1, 3)
+        faces = (_SIDES[:, [0, 1, 2, 0, 2, 3]] + 8 * np.arange(len(centers))[:, None, None]).reshape(-1, 3)
+        if self.field is None:
+            return vertices, faces
+        more_vertices, more_faces = self.field.mesh()
+        return np.vstack([vertices, more_vertices]), np.vstack([faces, more_faces + len(vertices)])
+
+    def add_to(self, spec: mujoco.MjSpec) -> None:
+        for box in self.boxes:
+            spec.worldbody.add_geom(
+                type=mujoco.mjtGeom.mjGEOM_BOX,
+                pos=box.center_m,
+                size=box.half_size_m,
+                quat=box.quaternion,
+                contype=GROUND,
+                conaffinity=0,
+            )
+        if self.field is not None:
+            heights = self.field.heights_m
+            half = (np.array(heights.shape[::-1]) - 1) * self.field.cell_m / 2
+            spec.add_hfield(
+                name="ground",
+                nrow=heights.shape[0],
+                ncol=heights.shape[1],
+                size=(*half, max(float(np.ptp(heights)), 1e-6), BASE_THICKNESS_M),
+                userdata=heights.ravel(),
+            )
+            spec.worldbody.add_geom(
+                type=mujoco.mjtGeom.mjGEOM_HFIELD,
+                hfieldname="ground",
+                pos=(*(half + self.field.corner_m), heights.min()),
+                contype=GROUND,
+                conaffinity=0,
+            )
+
+
+def perlin(shape: tuple[int, int], cells_per_wave: float, rng: np.random.Generator) -> Array:
+    """Two octaves of Perlin noise, scaled to span 0 to 1."""
+    total = np.zeros(shape)
+    for octave in (1, 2):
+        y, x = np.indices(shape) * (octave / cells_per_wave)
+        i, j = y.astype(int), x.astype(int)
+        angles = rng.uniform(0, 2 * np.pi, (i.max() + 2, j.max() + 2))
+        for di, dj in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            dy, dx, angle = y - i - di, x - j - dj, angles[i + di, j + dj]
+            total += _fade(dx) * _fade(dy) * (dx * np.cos(angle) + dy * np.sin(angle)) / octave
+    return (total - total.min()) / np.ptp(total)
+
+
+def _fade(distance: Array) -> Array:
+    t = 1 - np.abs(distance)
+    return t**3 * (t * (6 * t - 15) + 10)
