@@ -6,6 +6,7 @@ import numpy as np
 
 from surefoot.geometry import Array
 
+DEFAULT_SPEED_M_S = 0.6
 GAIN = 2.0
 ARRIVAL_RADIUS_M = 0.4
 MAX_TURN_RAD_S = 1.0

@@ -41,6 +41,14 @@ class Status:
     def upright(self) -> bool:
         return self.mode in (Mode.RUNNING, Mode.STOPPING)
 
+    @property
+    def policy_drives(self) -> bool:
+        return self.upright and not self.on_fallback
+
+    def describe(self) -> str:
+        text = self.mode.value.replace("_", " ") + (" on the fallback policy" if self.on_fallback else "")
+        return f"{text}: {self.reason}" if self.reason else text
+
 
 def check_fallback(bundle: Bundle) -> None:
     if bundle.spec.camera or bundle.spec.uses_velocity:

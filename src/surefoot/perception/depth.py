@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -98,3 +99,6 @@ class DepthPreparer:
         (near, far), (low, high) = self._camera.range_m, self._camera.output_range
         normalised = low + (depth.clip(near, far) - near) * ((high - low) / (far - near))
         return DepthFrame(time_s, normalised, float(valid_fraction))
+
+
+preparer_for = lru_cache(maxsize=8)(DepthPreparer)

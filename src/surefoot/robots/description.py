@@ -80,6 +80,8 @@ class Robot:
     feet: tuple[Foot, ...]
     collapsed_height_m: float  # a base this close to the ground has fallen
     damping_kd: float
+    default_policy: str
+    fallback_policy: str
 
     @cached_property
     def joint_names(self) -> list[str]:

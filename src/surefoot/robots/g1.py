@@ -79,4 +79,6 @@ G1 = Robot(
     feet=tuple(Foot(f"{side}_ankle_roll_link", (0.038, 0, -0.035), (0.092, 0.025)) for side in ("left", "right")),
     collapsed_height_m=0.3,
     damping_kd=8.0,
+    default_policy="g1-hike",
+    fallback_policy="g1-balance",
 )

@@ -15,13 +15,12 @@ from typing import Any
 import cv2
 from tqdm import tqdm
 
+from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.sim.conditions import Condition, get_condition
 from surefoot.sim.trial import Trial, run_trial
 from surefoot.terrain.catalog import CoursePlan, plan_course
-
-DEFAULT_SPEED_M_S = 0.6
 
 
 def _start_worker() -> None:

@@ -9,7 +9,7 @@ from surefoot.errors import SurefootError
 from surefoot.estimation.learned import LearnedVelocity
 from surefoot.estimation.odometry import Odometer
 from surefoot.geometry import Array
-from surefoot.perception.depth import DepthPreparer, Intrinsics, policy_intrinsics
+from surefoot.perception.depth import Intrinsics, policy_intrinsics, preparer_for
 from surefoot.policy.bundle import Bundle
 from surefoot.robots.state import TICK_S, JointTargets
 from surefoot.sim.conditions import Condition
@@ -39,7 +39,6 @@ class Lockstep:
         self.odometer = Odometer(robot, LearnedVelocity(spec, bundle.estimator) if bundle.estimator else None)
         self.policy_alive = True
         self.targets: JointTargets | None = None
-        self._preparers: dict[str, DepthPreparer] = {}
         self._sense()
 
     def _sense(self) -> None:
@@ -53,17 +52,14 @@ class Lockstep:
         for time_s, image in camera.deliver(now_s):
             for bundle in (runner.bundle for runner in self.loop.runners):
                 if bundle.spec.camera:
-                    if bundle.hash not in self._preparers:
-                        self._preparers[bundle.hash] = DepthPreparer(bundle.spec.camera, camera.intrinsics)
-                    self.loop.add_depth(bundle.hash, self._preparers[bundle.hash](time_s, image))
+                    self.loop.add_depth(bundle.hash, preparer_for(bundle.spec.camera, camera.intrinsics)(time_s, image))
 
     def tick(self, command: Array) -> None:
         now_s, status = self.state.time_s, self.supervisor.status
         self._see(now_s)
         if self.policy_alive:
             self.loop.set_command(now_s, command)
-            in_control = status.upright and not status.on_fallback
-            self.supervisor.set_command(self.loop.tick(self.state, in_control, status.mode is Mode.RUNNING))
+            self.supervisor.set_command(self.loop.tick(self.state, status.policy_drives, status.mode is Mode.RUNNING))
         # As between the nodes, the estimate reaches the policy a tick after the state it came from.
         self.loop.set_velocity(now_s, self.odometer.filter.velocity)
         self.targets = self.supervisor.step(now_s)

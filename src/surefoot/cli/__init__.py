@@ -1,0 +1,1 @@
+"""The surefoot command. Each command imports what it needs, so that all start quickly."""

@@ -1,0 +1,85 @@
+"""Parses the command line, and turns errors into short messages."""
+
+import argparse
+import importlib
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+from surefoot.commandline import Parser, add_json, at_least, exit_with
+from surefoot.errors import SurefootError
+
+POLICY = "a shipped name or a bundle's folder"
+COURSE = "a name with parameters, like stairs_up:rise=0.2, or a YAML file"
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="surefoot", description="Depth-camera locomotion for Unitree robots.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(handler=handler)
+        return sub
+
+    demo = command("demo", "ros:demo", "walk a course in simulation with the ROS 2 stack, and show it in a browser")
+    demo.add_argument("--robot", help="default: g1")
+    demo.add_argument("--policy", help=f"{POLICY} (default: the robot's own)")
+    demo.add_argument("--course", help=f"{COURSE} (default: trail)")
+    demo.add_argument("--condition", help="noise and disturbances (default: sensors)")
+    demo.add_argument("--speed", type=float, help="m/s (default: 0.6)")
+    demo.add_argument("--seed", type=at_least(0))
+    demo.add_argument("--port", type=at_least(1), help="of the page (default: 8080)")
+    demo.add_argument("--headless", action="store_true", help="no page; exit 0 only if the course was finished")
+    add_json(demo)
+
+    launch = command("launch", "ros:launch", "start a launch file, as `ros2 launch surefoot` does")
+    launch.add_argument("file", help="sim.launch.py, or a path")
+    launch.add_argument("arguments", nargs="*", metavar="name:=value")
+    launch.add_argument("-s", "--show-args", action="store_true", help="list the file's arguments")
+    command("ros2", "", "the ros2 command line, on the simulation's domain")
+
+    evaluate = command("eval", "policies:evaluate", "run many trials of a course, without ROS")
+    evaluate.add_argument("--policy", required=True, help=POLICY)
+    evaluate.add_argument("--course", required=True, help=COURSE)
+    evaluate.add_argument("--condition", default="nominal", help="noise and disturbances (default: nominal)")
+    evaluate.add_argument("--trials", type=at_least(1), default=20, help="default: 20")
+    evaluate.add_argument("--seed", type=at_least(0), default=0)
+    evaluate.add_argument("--speed", type=float, help="m/s (default: 0.6)")
+    add_json(evaluate)
+
+    convert = command("import", "policies:convert", "convert another project's export to a bundle")
+    convert.add_argument("source", type=Path, help="an InstinctLab or unitree_rl_lab folder, or a holosoma .onnx file")
+    convert.add_argument("--out", type=Path, required=True, help="the bundle's folder")
+    convert.add_argument("--force", action="store_true", help="replace another bundle that is there")
+    add_json(convert)
+
+    inspect = command("inspect", "policies:inspect", "check a bundle, and show what it expects")
+    inspect.add_argument("policy", help=POLICY)
+    add_json(inspect)
+
+    command("train", "", "train a policy from a recipe")
+    command("export", "", "write a training run's policy as a bundle")
+    return parser
+
+
+def _run(argv: list[str]) -> int:
+    if argv[:1] in (["train"], ["export"]):
+        if importlib.util.find_spec("surefoot_training") is None:
+            raise SurefootError("training is a package of its own. Use ./run in a checkout, or there: pip install ./training")
+        os.execv(sys.executable, [sys.executable, "-m", "surefoot_training", *argv])
+    # Threads gain nothing on arrays this small, and would fight the other workers for cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if argv[:3] == ["ros2", "launch", "surefoot"]:
+        argv = ["launch", *argv[3:]]
+    if argv[:1] == ["ros2"]:
+        args = argparse.Namespace(handler="ros:ros2", arguments=argv[1:])
+    else:
+        args = _parser().parse_args(argv or ["--help"])
+    module, function = args.handler.split(":")
+    return int(getattr(importlib.import_module(f"surefoot.cli.{module}"), function)(args) or 0)
+
+
+def main() -> None:
+    exit_with(lambda: _run(sys.argv[1:]))

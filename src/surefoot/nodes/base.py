@@ -1,0 +1,164 @@
+"""What all nodes share: parameters, the injected clock, diagnostics, and starting and stopping."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import rclpy
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.exceptions import ParameterException
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import String
+
+from surefoot.errors import SurefootError
+from surefoot.nodes.messages import seconds_of
+from surefoot.nodes.spin import Spinner
+from surefoot.stack.arguments import BAD_INPUT_EXIT
+from surefoot.stack.environment import LAUNCHER_PID
+
+# Publishers are reliable, so that any tool can listen. Streams are read best-effort, so that none is waited for.
+RELIABLE = QoSProfile(depth=10)
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+STREAM = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+DIAGNOSTICS_EVERY_S = 1.0
+_REPEAT_WARNING_S = 5.0
+T = TypeVar("T")
+
+
+class Announcer:
+    """A latched JSON topic that is published when its value changes."""
+
+    def __init__(self, node: Node, topic: str) -> None:
+        self._publisher = node.create_publisher(String, topic, LATCHED)
+        self._value: object = None
+
+    def set(self, value: object) -> bool:
+        changed = value != self._value
+        if changed:
+            self._value = value
+            self._publisher.publish(String(data=json.dumps(value)))
+        return changed
+
+
+class StackNode(Node):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.running = True
+        self._simulated = self.get_parameter("use_sim_time").value
+        self._newest_stamp_s = 0.0
+        self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", RELIABLE)
+        self._diagnosed_s = time.monotonic()
+        self._warned_s: dict[str, float] = {}
+
+    def setting(self, name: str, default: T, description: str, read_only: bool = True) -> T:
+        descriptor = ParameterDescriptor(description=description, read_only=read_only)
+        value: T = self.declare_parameter(name, default, descriptor).value
+        return value
+
+    def listen(self, topic: str, callback: Callable[[Any], None]) -> None:
+        """Subscribes to an `Announcer`. Every change arrives, and not only the latest."""
+
+        def receive(message: String) -> None:
+            try:
+                callback(json.loads(message.data))
+            except (ValueError, KeyError, TypeError, IndexError):
+                self.complain(f"a message on {topic} is not in Surefoot's format, and is ignored")
+
+        self.create_subscription(String, topic, receive, QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL))
+
+    def subscribe(self, kind: type, topic: str, callback: Callable[[Any], None], qos: QoSProfile) -> None:
+        """A message that the callback refuses is reported and dropped."""
+
+        def receive(message: Any) -> None:
+            try:
+                callback(message)
+            except SurefootError as error:
+                self.complain(f"{topic}: {error}")
+
+        self.create_subscription(kind, topic, receive, qos)
+
+    def now_s(self) -> float:
+        """Simulated time in simulation, and monotonic time on a robot."""
+        if self._simulated:
+            return max(self.get_clock().now().nanoseconds * 1e-9, self._newest_stamp_s)
+        return time.monotonic()
+
+    def time_of(self, stamp: Time) -> float:
+        """A stamp on the clock of `now_s`. On a robot only its age is used, since the wall clock can be stepped."""
+        stamp_s = seconds_of(stamp)
+        if self._simulated:
+            self._newest_stamp_s = stamp_s  # it may arrive before /clock does
+            return stamp_s
+        return time.monotonic() - (max(0.0, time.time() - stamp_s) if stamp_s else 0.0)
+
+    def complain(self, text: str) -> None:
+        """Logs a warning, though not for every message, and shows it in the diagnostics."""
+        now_s = time.monotonic()
+        self._warned_s = {old: when for old, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S}
+        if text not in self._warned_s:
+            self._warned_s[text] = now_s
+            self.get_logger().warning(text)
+
+    def diagnose(self) -> tuple[str, dict[str, object]]:
+        """What is wrong, if anything, and figures."""
+        return "", {}
+
+    def housekeep(self) -> None:
+        now_s = time.monotonic()
+        if now_s - self._diagnosed_s < DIAGNOSTICS_EVERY_S:
+            return
+        self._diagnosed_s = now_s
+        if os.environ.get(LAUNCHER_PID) not in (None, str(os.getppid())):
+            self.running = False
+        problem, figures = self.diagnose()
+        problem = problem or next((text for text, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S), "")
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.WARN if problem else DiagnosticStatus.OK,
+            name=self.get_fully_qualified_name(),
+            message=problem or "ok",
+            values=[KeyValue(key=key, value=str(value)) for key, value in figures.items()],
+        )
+        message = DiagnosticArray(status=[status])
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(message)
+
+    def make_spinner(self) -> Spinner:
+        return Spinner(self, self.subscriptions, self.services, self.clients)
+
+    def run(self) -> None:
+        spinner = self.make_spinner()
+        while self.running:
+            spinner.spin_once(0.1)
+            self.housekeep()
+
+
+def run_node(make: Callable[[], StackNode]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to tidy yet
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = make()
+
+        def stop(*_: object) -> None:
+            node.running = False
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        gc.freeze()  # a full collection over all that was imported takes longer than a tick
+        node.run()
+    except (SurefootError, ParameterException) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT_EXIT)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        rclpy.try_shutdown()

@@ -1,0 +1,35 @@
+"""A node that knows which robot it is on, and can follow its state."""
+
+from collections.abc import Callable
+
+from builtin_interfaces.msg import Time
+from std_msgs.msg import Float64MultiArray
+
+from surefoot.control.supervisor import Mode, Status
+from surefoot.nodes.base import NEWEST, StackNode
+from surefoot.nodes.messages import unpack_state
+from surefoot.robots import get_robot
+from surefoot.robots.state import RobotState
+
+
+class RobotNode(StackNode):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.robot = get_robot(self.setting("robot", "g1", "the robot's name"))
+        self.status = Status()
+
+    def follow_status(self) -> None:
+        """Keeps `status` as the supervisor reports it."""
+        self.listen("supervisor/status", lambda status: self.on_status(Status(**status | {"mode": Mode(status["mode"])})))
+
+    def on_status(self, status: Status) -> None:
+        self.status = status
+
+    def follow_state(self, callback: Callable[[Time, RobotState], None]) -> None:
+        """Call this last: subscriptions are served in order, so the callback then sees all that came with the state."""
+
+        def receive(message: Float64MultiArray) -> None:
+            stamp, values = unpack_state(message, self.robot)
+            callback(stamp, RobotState.from_flat(self.time_of(stamp), values, len(self.robot.joints)))
+
+        self.subscribe(Float64MultiArray, "proprioception", receive, NEWEST)

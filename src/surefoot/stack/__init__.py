@@ -1,0 +1,1 @@
+"""Starting the stack: its environment, arguments and processes."""

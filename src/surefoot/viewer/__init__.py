@@ -1,0 +1,1 @@
+"""The browser page. It knows nothing of ROS."""
