@@ -179,3 +179,9 @@ def write_bundle(out: Path, spec: PolicySpec, models: Mapping[str, bytes], repla
     except OSError as error:
         raise SurefootError(f"cannot write {out}: {error.strerror}") from None
     return load_bundle(out)
+
+
+def annotate_bundle(bundle: Bundle, notes: Mapping[str, object]) -> Bundle:
+    """Adds to the provenance, which leaves the hash as it is."""
+    spec = bundle.spec.model_copy(update={"provenance": {**bundle.spec.provenance, **notes}})
+    return write_bundle(bundle.path, spec, BundleFiles.read(bundle.path).models, replace=True)

@@ -1,0 +1,78 @@
+"""Reinforcement learning with rsl_rl's PPO and mirror augmentation."""
+
+import math
+
+import torch
+from rsl_rl.algorithms import PPO
+from rsl_rl.extensions import Symmetry
+from rsl_rl.storage import RolloutStorage
+from torch import Tensor
+
+from surefoot_training.config import PpoStage
+from surefoot_training.models.networks import Networks
+from surefoot_training.tasks.env import WalkingEnv
+from surefoot_training.tasks.symmetry import Mirror
+
+
+class _Augmentation(Symmetry):
+    def compute_loss(self, actor: object, batch: object, original_batch_size: int) -> Tensor:
+        """rsl_rl runs the actor a second time only to log this."""
+        return torch.zeros(())
+
+
+class _CappedPPO(PPO):
+    """rsl_rl lets the adaptive rate rise to 0.01, where these small networks collapse."""
+
+    cap = math.inf
+
+    @property
+    def learning_rate(self) -> float:
+        return min(self._rate, self.cap)
+
+    @learning_rate.setter
+    def learning_rate(self, rate: float) -> None:
+        self._rate = min(rate, self.cap)
+
+
+class PpoLearner:
+    def __init__(self, stage: PpoStage, env: WalkingEnv, networks: Networks) -> None:
+        self._stage, self._env = stage, env
+        self._obs = env.reset()
+        self._actor = getattr(networks, stage.learn)
+        storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
+        self._ppo = _CappedPPO(
+            self._actor,
+            networks.critic,
+            storage,
+            num_learning_epochs=stage.epochs,
+            num_mini_batches=min(stage.minibatches, env.num_envs * stage.steps),
+            gamma=stage.gamma,
+            lam=stage.lam,
+            entropy_coef=stage.entropy,
+            learning_rate=stage.learning_rate[0],
+            desired_kl=stage.kl,
+            use_clipped_value_loss=False,
+            device=str(env.device),
+        )
+        if not env.mirror_by_phase:
+            self._ppo.symmetry = _Augmentation(env, Mirror(env.spec, env.device), use_data_augmentation=True)
+        self.optimizer = self._ppo.optimizer = torch.optim.Adam(self._ppo.optimizer.param_groups[0]["params"], stage.learning_rate[0], fused=True)
+
+    def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
+        ppo, log_std = self._ppo, self._actor.distribution.log_std_param
+        if iteration == 0 and self._stage.noise:
+            log_std.data.fill_(math.log(self._stage.noise))
+        ppo.cap = learning_rate
+        ppo.learning_rate = self.optimizer.param_groups[0]["lr"]
+        with torch.no_grad():
+            for _ in range(self._stage.steps):
+                self._obs, rewards, dones, extras = self._env.step(ppo.act(self._obs))
+                ppo.process_env_step(self._obs, rewards, dones, extras)
+            ppo.compute_returns(self._obs)
+        losses = ppo.update()
+        return {
+            "loss/value": losses["value"],
+            "loss/surrogate": losses["surrogate"],
+            "learning/rate": ppo.learning_rate,
+            "learning/noise": float(log_std.detach().exp().mean()),
+        }

@@ -1,0 +1,89 @@
+"""Supervised stages: DAgger from the teacher, and fitting the velocity network."""
+
+import torch
+from tensordict import TensorDict
+from torch import Tensor, nn
+
+from surefoot_training.config import ReplayStage
+from surefoot_training.models.estimator import huber_gaussian_loss
+from surefoot_training.models.networks import Networks
+from surefoot_training.tasks.env import WalkingEnv
+
+
+class ReplayBuffer:
+    """The most recent samples. rsl_rl's distillation uses each sample once, and a CPU cannot afford that."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity, self._added = capacity, 0
+        self._data: dict[str, Tensor] = {}
+
+    def add(self, samples: dict[str, Tensor]) -> None:
+        for name, values in samples.items():
+            if name not in self._data:
+                self._data[name] = values.new_empty(self._capacity, *values.shape[1:])
+            rows = (self._added + torch.arange(len(values), device=values.device)) % self._capacity
+            self._data[name].index_copy_(0, rows, values)
+        self._added += len(values)
+
+    def sample(self, count: int) -> dict[str, Tensor]:
+        rows = torch.randint(min(self._added, self._capacity), (count,))
+        return {name: values.index_select(0, rows.to(values.device)) for name, values in self._data.items()}
+
+
+class ReplayLearner:
+    """The policy drives. What should have come out for each state is kept, and learned from at random."""
+
+    def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks, network: nn.Module) -> None:
+        self._stage, self._env, self._networks, self._network = stage, env, networks, network
+        self._buffer = ReplayBuffer(max(stage.buffer, env.num_envs))
+        self._obs = env.reset()
+        self.optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.01, fused=True)
+
+    def samples(self, obs: TensorDict) -> dict[str, Tensor]:
+        raise NotImplementedError
+
+    def loss(self, batch: dict[str, Tensor]) -> Tensor:
+        raise NotImplementedError
+
+    def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
+        stage, networks = self._stage, self._networks
+        driver = networks.teacher if iteration < stage.teacher_drives else networks.policy
+        with torch.no_grad():
+            for _ in range(stage.steps):
+                self._buffer.add(self.samples(self._obs))
+                self._obs = self._env.step(driver(self._obs))[0]
+        self.optimizer.param_groups[0]["lr"] = learning_rate
+        total = torch.zeros((), device=self._env.device)
+        for _ in range(stage.batches):
+            loss = self.loss(self._buffer.sample(stage.batch))
+            self.optimizer.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
+            self.optimizer.step()
+            total += loss.detach()
+        return {f"loss/{stage.learn}": float(total) / stage.batches, "learning/rate": learning_rate}
+
+
+class ImitationLearner(ReplayLearner):
+    def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks) -> None:
+        super().__init__(stage, env, networks, networks.policy)
+
+    def samples(self, obs: TensorDict) -> dict[str, Tensor]:
+        seen = {group: obs[group] for group in ("policy", "depth") if group in obs}
+        return seen | {"action": self._networks.teacher(obs)}
+
+    def loss(self, batch: dict[str, Tensor]) -> Tensor:
+        return nn.functional.huber_loss(self._network(batch), batch["action"], delta=0.5)
+
+
+class EstimatorLearner(ReplayLearner):
+    def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks) -> None:
+        assert networks.estimator is not None
+        super().__init__(stage, env, networks, networks.estimator)
+
+    def samples(self, obs: TensorDict) -> dict[str, Tensor]:
+        return {group: obs[group] for group in ("estimator", "velocity")}
+
+    def loss(self, batch: dict[str, Tensor]) -> Tensor:
+        mean, variance = self._network(batch["estimator"])
+        return huber_gaussian_loss(mean, variance, batch["velocity"])

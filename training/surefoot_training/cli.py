@@ -1,0 +1,95 @@
+"""The commands train and export."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from surefoot.commandline import Parser, add_json, at_least, exit_with, print_figures
+from surefoot.policy.bundle import Bundle, annotate_bundle, check_destination
+from surefoot.sim.conditions import get_condition
+from surefoot.sim.evaluate import evaluate
+from surefoot.terrain.catalog import plan_course
+from surefoot_training.config import Recipe
+from surefoot_training.recipe import RECIPES, load_recipe
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="surefoot")
+    commands = parser.add_subparsers(required=True)
+    train = commands.add_parser("train", description="Run a recipe's stages, export the policy, and benchmark it. Run it again to resume.")
+    train.add_argument("recipe", help=f"{', '.join(sorted(path.stem for path in RECIPES.glob('*.yaml')))}, or a YAML file")
+    train.add_argument("--sim", choices=["mujoco"], default="mujoco")
+    train.add_argument("--envs", type=at_least(1), help="in every stage")
+    train.add_argument("--iterations", type=at_least(1), help="of every stage")
+    train.add_argument("--seed", type=at_least(0))
+    train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="like stages.walk.entropy=0.01")
+    train.add_argument("--run", type=Path, help="the folder for the checkpoint and logs (default: runs/RECIPE)")
+    train.set_defaults(handler=_train)
+    export = commands.add_parser("export", description="Write a run's policy as a bundle, checked against torch.")
+    export.add_argument("run", type=Path, help="the run's folder")
+    export.set_defaults(handler=_export)
+    for command in (train, export):
+        command.add_argument("--out", type=Path, help="the bundle's folder (default: bundle/ in the run)")
+        command.add_argument("--force", action="store_true", help="replace another bundle that is there")
+        add_json(command)
+    return parser
+
+
+def _destination(args: Namespace, run: Path) -> tuple[Path, bool]:
+    """A run's own bundle is always its to replace."""
+    out, replace = (args.out, args.force) if args.out else (run / "bundle", True)
+    check_destination(out, replace)
+    return out, replace
+
+
+def _benchmark(bundle: Bundle, recipe: Recipe) -> list[dict[str, Any]]:
+    keys = ("course", "condition", "trials", "success_rate", "falls", "velocity_rmse")
+    speed = min(0.6, bundle.spec.commands.forward[1])
+    results = (evaluate(bundle.path, check.course, check.condition, recipe.trials, 0, speed, True) for check in recipe.benchmark)
+    return [{key: result[key] for key in keys} for result in results]
+
+
+def _show(bundle: Bundle, as_json: bool) -> None:
+    figures = {"bundle": str(bundle.path), "hash": bundle.hash, **bundle.spec.provenance}
+    if not as_json and (rows := figures.get("benchmark")):
+        width = max(len(row["course"]) for row in rows)
+        figures["benchmark"] = [f"{row['course']:<{width}}  {row['condition']:<12} {row['success_rate']:>4.0%} of {row['trials']}" for row in rows]
+    print_figures(figures, as_json)
+
+
+def _train(args: Namespace) -> int:
+    overrides = [*args.set, *([] if args.seed is None else [f"seed={args.seed}"])]
+    every_stage = {key: getattr(args, key) for key in ("envs", "iterations") if getattr(args, key)}
+    recipe = load_recipe(args.recipe, overrides, every_stage)
+    for check in recipe.benchmark:
+        plan_course(check.course)
+        get_condition(check.condition)
+    run = args.run or Path("runs", recipe.name)
+    out, replace = _destination(args, run)
+
+    # Imported late, as torch takes seconds to load.
+    from surefoot_training.export import export
+    from surefoot_training.trainer import Trainer
+
+    try:
+        Trainer(recipe, run).train()
+    except KeyboardInterrupt:
+        print(f"Stopped. The same command resumes from the last checkpoint in {run}.", file=sys.stderr)
+        raise
+    bundle = export(run, out, replace)
+    _show(annotate_bundle(bundle, {"benchmark": _benchmark(bundle, recipe)}), args.json)
+    return 0
+
+
+def _export(args: Namespace) -> int:
+    out, replace = _destination(args, args.run)
+    from surefoot_training.export import export
+
+    _show(export(args.run, out, replace), args.json)
+    return 0
+
+
+def main() -> None:
+    args = _parser().parse_args()
+    exit_with(lambda: args.handler(args))

@@ -1,0 +1,139 @@
+"""A recipe's typed settings."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from surefoot.policy.spec import CommandRanges, Crop, GaitClock, Term, TerrainLimits
+from surefoot.settings import Interval, Settings
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+Layers = tuple[Annotated[int, Field(ge=1)], ...]
+
+
+class TerrainConfig(Settings):
+    mix: dict[str, Annotated[float, Field(ge=0)]]  # each kind's share of the environments
+    levels: int = Field(10, ge=1)
+    variants: int = Field(12, ge=1)  # tiles for each kind and level
+    difficulty: Interval = (0.0, 1.0)  # of the lowest and the highest level
+    walls: Probability = 0.3
+
+
+class CommandConfig(Settings):
+    speed: Interval = (0.45, 0.85)  # towards a goal
+    any_speed: Probability = 0.25  # the speed is drawn from the policy's whole range instead
+    wander: Probability = 0.1  # goals lie anywhere on the tile, so obstacles are met at any angle
+    pause: Probability = 0.12  # every few seconds: stand, or turn on the spot
+    ramp: bool = True  # commands change no faster than on the robot
+    episode_s: float = Field(16.0, gt=0)
+
+
+class Randomisation(Settings):
+    friction: Interval = (0.35, 1.3)
+    payload_kg: Interval = (-0.5, 3.5)
+    center_of_mass_m: float = Field(0.025, ge=0)
+    gains: Interval = (0.83, 1.17)
+    action_delay_s: Interval = (0.0, 0.02)
+    push_m_s: float = Field(0.6, ge=0)
+    push_every_s: float = Field(5.0, gt=0)
+    reset_joint_rad: float = Field(0.12, ge=0)
+    scan_shift_m: float = Field(0.02, ge=0)
+    sensor_noise: float = Field(1.0, ge=0)  # times the noise of the Hiking paper's Table III
+
+
+class DepthNoise(Settings):
+    """The Hiking paper's simulated depth pipeline (section III-B), and errors in the camera's pose."""
+
+    sigma_m: Interval = (0.0, 0.04)
+    valid_range_m: Interval = (0.2, 3.0)
+    hole_share: Interval = (0.0, 0.15)
+    white_share: Probability = 0.01
+    out_of_distribution: Probability = 0.003
+    pitch_rad: float = Field(0.06, ge=0)
+    roll_yaw_rad: float = Field(0.02, ge=0)
+    position_m: float = Field(0.012, ge=0)
+    loss: Probability = 0.25  # the share of pauses that are caused by lost depth
+
+
+class TaskConfig(Settings):
+    body: Literal["driven", "full"] = "driven"  # `driven` welds the held joints, and steps at 10 ms
+    terrain: TerrainConfig
+    commands: CommandConfig = CommandConfig()
+    randomisation: Randomisation = Randomisation()
+    depth: DepthNoise = DepthNoise()
+    rewards: dict[str, float]  # per second
+
+
+class CameraConfig(Settings):
+    width: int
+    height: int
+    crop: Crop
+    range_m: Interval
+    frames: int
+    stride: int
+    render_every: int = Field(ge=1)  # ticks; it must divide the stride
+    delay_s: Interval
+    blind_budget_s: float
+
+
+class PolicyConfig(Settings):
+    driven: str  # a regular expression over joint names
+    held_gains: dict[str, tuple[float, float]]  # kp and kd, by regular expression
+    observations: tuple[Term, ...]
+    gait_clock: GaitClock
+    camera: CameraConfig | None = None
+    commands: CommandRanges
+    limits: TerrainLimits = TerrainLimits()
+    # `phase` makes the second step of each stride the mirror image of the first, at no cost.
+    # `augment` adds mirrored samples, which doubles the cost of a PPO update but covers standing too.
+    symmetry: Literal["phase", "augment"] = "phase"
+    layers: Layers = (256, 128)
+    critic_layers: Layers = (192, 96)
+    teacher_layers: Layers = (256, 128, 64)
+
+
+class Stage(Settings):
+    iterations: int = Field(ge=1)
+    envs: int = Field(1024, ge=1)
+    steps: int = Field(24, ge=1)  # of every environment, in each iteration
+    learning_rate: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (1e-3, 1e-3)  # first, last
+    task: dict[str, Any] = Field(default_factory=dict)  # changes to the task, from this stage on
+
+
+class PpoStage(Stage):
+    """The learning rate adapts to `kl`, and `learning_rate` caps it."""
+
+    learn: Literal["teacher", "policy"]
+    epochs: int = Field(3, ge=1)
+    minibatches: int = Field(8, ge=1)
+    entropy: float = Field(0.01, ge=0)
+    kl: float = Field(0.02, gt=0)
+    gamma: Probability = 0.99
+    lam: Probability = 0.95
+    noise: float | None = Field(None, gt=0)  # sets the exploration noise when the stage starts
+
+
+class ReplayStage(Stage):
+    """Supervised learning from a buffer of recent states."""
+
+    learn: Literal["imitation", "estimator"]
+    buffer: int = Field(200_000, ge=1)
+    batch: int = Field(512, ge=1)
+    batches: int = Field(24, ge=1)  # in each iteration
+    teacher_drives: int = Field(0, ge=0)  # iterations at the start
+
+
+class Check(Settings):
+    course: str
+    condition: str = "nominal"
+
+
+class Recipe(Settings):
+    name: str
+    robot: str
+    seed: int = Field(0, ge=0, lt=2**32)
+    policy: PolicyConfig
+    task: dict[str, Any]
+    stages: dict[str, Annotated[PpoStage | ReplayStage, Field(discriminator="learn")]] = Field(min_length=1)
+    benchmark: tuple[Check, ...] = ()
+    trials: int = Field(20, ge=1)

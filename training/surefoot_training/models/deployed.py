@@ -1,0 +1,27 @@
+"""The policy as it is exported: plain tensors in, with the mirroring that it was trained with."""
+
+import torch
+from torch import Tensor, nn
+
+from surefoot.policy.spec import PolicySpec
+from surefoot_training.models.policy import Policy
+from surefoot_training.tasks.symmetry import Mirror, in_second_step
+
+
+class DeployedPolicy(nn.Module):
+    def __init__(self, policy: Policy, spec: PolicySpec, mirror_by_phase: bool) -> None:
+        super().__init__()
+        self.policy = policy
+        self._mirror = Mirror(spec, torch.device("cpu")) if mirror_by_phase else None
+        # Where each term's newest frame starts.
+        self._newest = {
+            term.term: spec.size(spec.observations[: index + 1]) - spec.width(term) for index, term in enumerate(spec.observations)
+        }
+
+    def forward(self, observation: Tensor, depth: Tensor | None = None) -> tuple[Tensor]:
+        groups = {"policy": observation} | ({} if depth is None else {"depth": depth})
+        if self._mirror is None:
+            return (self.policy(groups),)
+        rows = in_second_step(observation[:, self._newest["gait_sin"]], observation[:, self._newest["gait_cos"]])
+        action = self.policy({name: self._mirror.flip_rows(name, values, rows) for name, values in groups.items()})
+        return (self._mirror.flip_rows("action", action, rows),)

@@ -1,0 +1,1 @@
+"""The task, as tensor code over a batch of robots."""

@@ -1,0 +1,125 @@
+"""Depth in training: ray casting, the Hiking paper's simulated pipeline, and the strided history."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from surefoot.perception.depth import MAX_DEPTH_M, blur_kernel, policy_intrinsics
+from surefoot.policy.spec import Camera
+from surefoot.robots.state import TICK_S
+from surefoot_training.config import DepthNoise
+from surefoot_training.simulators.base import Simulator
+from surefoot_training.tasks.commands import Commands
+from surefoot_training.tasks.ground import Ground
+from surefoot_training.tasks.random import chance, spread, uniform
+
+
+class DepthPipeline:
+    """Steps 2 to 6 of F_sim, on (n, height, width) metres. Step 1, the crop, is in the choice of rays."""
+
+    def __init__(self, camera: Camera, noise: DepthNoise, device: torch.device) -> None:
+        self._camera, self._noise = camera, noise
+        height, width = camera.shape
+        kernel = torch.tensor(blur_kernel(camera), dtype=torch.float32)
+        # On images this small, a separable filter is fastest as two matrix products.
+        self._blur = [self._filter(size, kernel).to(device) for size in (height, width)]
+        self._smear = [self._filter(size, torch.tensor([0.02, 0.2, 1, 2, 1, 0.2, 0.02])).to(device) for size in (height, width)]
+
+    @staticmethod
+    def _filter(size: int, kernel: Tensor) -> Tensor:
+        padded = functional.pad(torch.eye(size)[:, None], (len(kernel) // 2,) * 2, mode="reflect")
+        return functional.conv1d(padded, kernel[None, None])[:, 0]
+
+    @staticmethod
+    def _apply(filters: list[Tensor], images: Tensor) -> Tensor:
+        return filters[0].T @ images @ filters[1]
+
+    def _blobs(self, like: Tensor, share: Tensor) -> Tensor:
+        coarse = torch.rand(len(like), 1, like.shape[1] // 2, like.shape[2] // 2, device=like.device)
+        return functional.interpolate(coarse, like.shape[1:])[:, 0] < share[:, None, None]
+
+    def __call__(self, depth: Tensor, sigma_m: Tensor, hole_share: Tensor) -> Tensor:
+        camera, noise = self._camera, self._noise
+        in_range = (depth >= noise.valid_range_m[0]) & (depth <= noise.valid_range_m[1])
+        depth = depth + torch.randn_like(depth) * sigma_m[:, None, None] * in_range  # 2: equation 5
+        # 3: failed matches. The robot fills those that it knows of from their surroundings; others read as far.
+        holes = self._blobs(depth, hole_share)
+        known = (~holes).float()
+        depth = torch.where(holes, self._apply(self._smear, depth * known) / self._apply(self._smear, known).clamp(min=1e-6), depth)
+        white = self._blobs(depth, noise.white_share * chance(sigma_m, 0.2))
+        depth = self._apply(self._blur, torch.where(white, min(camera.range_m[1], MAX_DEPTH_M), depth))  # 4
+        (near, far), (low, high) = camera.range_m, camera.output_range
+        unit = ((depth - near) / (far - near)).clamp(0, 1)  # 5
+        garbled = chance(sigma_m, noise.out_of_distribution).nonzero()[:, 0]  # 6
+        unit[garbled] = (0.5 + 0.25 * torch.randn_like(unit[garbled])).clamp(0, 1)
+        return low + (high - low) * unit
+
+
+class BatchCamera:
+    """Renders every few ticks, which the policy meets as a delay that varies."""
+
+    def __init__(self, camera: Camera, noise: DepthNoise, every: int, ground: Ground, simulator: Simulator) -> None:
+        device, envs = simulator.device, len(ground.tile)
+        self._camera, self._noise, self._every, self._ground, self._simulator = camera, noise, every, ground, simulator
+        self._pipeline = DepthPipeline(camera, noise, device)
+        rays = torch.tensor(policy_intrinsics(camera).rays(), dtype=torch.float32, device=device)
+        self._rays = functional.normalize(rays, dim=1)
+        self._all = torch.arange(envs, device=device)
+        self._ages = torch.arange(camera.frames - 1, -1, -1, device=device) * (camera.stride // every)
+        # Rendering every few ticks adds up to `every - 1` ticks to the delay that is drawn.
+        shortest, longest = (round(delay / TICK_S) for delay in camera.delay_s)
+        self._delays = shortest, max(shortest, longest - every + 1)
+        slots = int(self._ages[0]) + self._delays[1] // every + 2
+        self._frames = torch.zeros(envs, slots, *camera.shape, dtype=torch.float16, device=device)
+        self._delay = torch.zeros_like(self._all)
+        self._turn, self._shift = rays.new_zeros(envs, 3, 3), rays.new_zeros(envs, 3)
+        self._sigma, self._holes, self._fragile = rays.new_zeros(envs), rays.new_zeros(envs), self._all.bool()
+        self._bad_frames = rays.new_zeros(())
+        self._tick = 0
+
+    def _randomise(self, ids: Tensor) -> None:
+        noise = self._noise
+        roll, pitch, yaw = spread(ids, noise.roll_yaw_rad), spread(ids, noise.pitch_rad), spread(ids, noise.roll_yaw_rad)
+        skew = torch.stack([0 * yaw, -yaw, pitch, yaw, 0 * yaw, -roll, -pitch, roll, 0 * yaw], 1)
+        self._turn[ids] = torch.linalg.matrix_exp(skew.reshape(-1, 3, 3))
+        self._shift[ids] = spread(self._shift[ids], noise.position_m)
+        self._sigma[ids], self._holes[ids] = uniform(ids, *noise.sigma_m), uniform(ids, *noise.hole_share)
+        self._fragile[ids] = chance(ids, noise.loss)
+        self._delay[ids] = torch.randint_like(ids, self._delays[0], self._delays[1] + 1)
+
+    def render(self, ids: Tensor) -> Tensor:
+        """Ideal depth in metres: (n, height, width)."""
+        view = self._simulator.view(ids)
+        position, rotation = view.position + self._shift[ids], view.rotation @ self._turn[ids]
+        depth = self._ground.rays.depth(self._ground.tile[ids], position, rotation, view.limb_ends, view.limb_radius, self._rays)
+        return depth.unflatten(1, self._camera.shape)
+
+    def _capture(self, ids: Tensor) -> Tensor:
+        depth = self.render(ids)
+        self._bad_frames += (~depth.sum((1, 2)).isfinite()).sum()
+        depth = depth.nan_to_num(MAX_DEPTH_M, MAX_DEPTH_M, MAX_DEPTH_M)
+        return self._pipeline(depth, self._sigma[ids], self._holes[ids]).half()
+
+    def update(self, fresh: Tensor, commands: Commands) -> Tensor:
+        """Advances one tick. Returns (envs, frames, height, width), oldest first (Hiking, equation 6)."""
+        self._tick += 1
+        slots = self._frames.shape[1]
+        # Environments take turns, so that a batch holds every age of frame.
+        clock = self._tick + self._all
+        ids = (clock % self._every == 0).nonzero()[:, 0]
+        if len(fresh):
+            self._randomise(fresh)
+            self._frames[fresh] = self._capture(fresh)[:, None]
+        if len(ids):
+            slot = clock[ids] // self._every
+            # On the robot, lost depth repeats the last frame, and the command stops after the blind budget.
+            lost = self._fragile & (commands.stands | (commands.stops_soon_s < self._camera.blind_budget_s))
+            frames = torch.where(lost[ids, None, None], self._frames[ids, (slot - 1) % slots], self._capture(ids))
+            self._frames[ids, slot % slots] = frames
+        newest = (clock - self._delay) // self._every
+        rows = self._all[:, None] * slots + (newest[:, None] - self._ages) % slots
+        return self._frames.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, rows.shape)
+
+    def take_bad_frames(self) -> float:
+        count, self._bad_frames = float(self._bad_frames), 0 * self._bad_frames
+        return count

@@ -1,0 +1,249 @@
+"""The walking task: one tick of every robot, from action to reward and observation."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+import torch
+from tensordict import TensorDict
+from torch import Tensor
+
+from surefoot.geometry import GRAVITY
+from surefoot.policy.spec import PolicySpec
+from surefoot.robots.state import TICK_S
+from surefoot.sim.conditions import SENSOR_NOISE
+from surefoot.terrain.geometry import Terrain
+from surefoot_training.config import Randomisation, TaskConfig
+from surefoot_training.simulators.base import Dynamics, Simulator
+from surefoot_training.tasks.camera import BatchCamera
+from surefoot_training.tasks.commands import BatchGait, Commands
+from surefoot_training.tasks.ground import Ground
+from surefoot_training.tasks.joints import Joints
+from surefoot_training.tasks.motion import Motion
+from surefoot_training.tasks.observations import TEACHER_SCALES, BatchHistory
+from surefoot_training.tasks.random import chance, spread, uniform
+from surefoot_training.tasks.rewards import REWARDS, Step
+from surefoot_training.tasks.symmetry import Mirror, in_second_step
+from surefoot_training.tasks.tiles import X_RANGE, Y_RANGE
+
+SimulatorFactory = Callable[[PolicySpec, Sequence[Terrain], Sequence[Dynamics], int, bool], Simulator]
+
+SPAWN_HEIGHT_M = 0.78
+STALL_S = 3.0
+MEAN_VELOCITY_S = 0.25
+
+
+def _draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng: np.random.Generator) -> Dynamics:
+    def gains() -> tuple[float, ...]:
+        # Half the robots are strong or weak all over, as with a full or a flat battery.
+        return tuple(np.broadcast_to(rng.uniform(*config.gains, rng.choice([1, joints])), joints))
+
+    low, high = config.friction
+    return Dynamics(
+        friction=max(min_friction, low + (high - low) * rng.random() ** 0.75),
+        payload_kg=rng.uniform(*config.payload_kg),
+        center_of_mass_shift_m=tuple(rng.uniform(-1, 1, 3) * config.center_of_mass_m),
+        kp_factor=gains(),
+        kd_factor=gains(),
+    )
+
+
+class WalkingEnv:
+    """Observation groups: `teacher`, `hidden` (for the critic), `policy`, `depth`, `estimator`, `velocity`.
+
+    With `mirror_by_phase`, actors see and act in a mirror during every second step.
+    """
+
+    def __init__(
+        self,
+        spec: PolicySpec,
+        config: TaskConfig,
+        envs: int,
+        groups: Collection[str],
+        simulator: SimulatorFactory,
+        device: torch.device,
+        seed: int,
+        render_every: int = 1,
+        mirror_by_phase: bool = False,
+    ) -> None:
+        assert spec.gait_clock is not None
+        self.spec, self.config, self.groups, self.device = spec, config, groups, device
+        self.mirror_by_phase = mirror_by_phase
+        self.num_envs, self.num_actions = envs, len(spec.joints)
+        rng = np.random.default_rng(seed)
+        self.ground = Ground(config.terrain, envs, rng, device)
+        robot, tiles = spec.description, self.ground.tiles
+        dynamics = [_draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles]
+        self.simulator = simulator(spec, [tile.terrain for tile in tiles], dynamics, envs, config.body == "full")
+        self.joints = Joints(spec, device)
+        self.commands = Commands(config.commands, spec, self.ground)
+        self.gait = BatchGait(spec.gait_clock, envs, device)
+        terms = {"policy": spec.observations} | ({"estimator": spec.estimator.observations} if spec.estimator else {})
+        self.histories = {group: BatchHistory(spec, terms[group], envs, device) for group in terms if group in groups}
+        self.camera = None
+        if spec.camera and "depth" in groups:
+            self.camera = BatchCamera(spec.camera, config.depth, render_every, self.ground, self.simulator)
+
+        zeros = torch.zeros(envs, device=device)
+        self._mirror = Mirror(spec, device) if mirror_by_phase else None
+        self._mirrored = zeros.bool()
+        self._all = torch.arange(envs, device=device)
+        self._tile_dynamics = zeros.new_tensor([(d.friction, d.payload_kg / 3, np.mean(d.kp_factor)) for d in dynamics])
+        self._imu_position = zeros.new_tensor(robot.imus[0].position_m)
+        self._imu_velocity = zeros.new_zeros(envs, 3)
+        self._actions = zeros.new_zeros(3, envs, self.num_actions)
+        self._mean_velocity, self._scan_shift = zeros.new_zeros(envs, 2), zeros.new_zeros(envs, 2)
+        self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (zeros.clone() for _ in range(5))
+        self._totals: dict[str, Tensor] = defaultdict(lambda: zeros.new_zeros(()))
+        self._outcomes = zeros.new_zeros(len(self.ground.kinds), 3)
+        self._ticks = 0
+
+    def reset(self) -> TensorDict:
+        self._reset(self._all, 0 * self._all)
+        self._age_s = uniform(self._all, 0, self.config.commands.episode_s / 2)
+        self.commands.update(self.motion.state.position, self.motion.yaw)
+        return self._observe(self._all)
+
+    def _reset(self, ids: Tensor, level_change: Tensor) -> None:
+        ground, random = self.ground, self.config.randomisation
+        ground.advance(ids, level_change)
+        tile = ground.tile[ids]
+        x = uniform(ids, -0.4, 0.6) + 2.5 * ~ground.has_goals[ids]
+        y = ground.half_width[tile] * spread(ids, 1)
+        near = x.new_tensor([[-0.1, -0.1, 0.15, 0.15], [-0.15, 0.15, -0.15, 0.15]])
+        z = ground.height(x[:, None] + near[0], y[:, None] + near[1], tile).amax(1) + SPAWN_HEIGHT_M
+        yaw = spread(ids, 1) * torch.where(chance(ids, 0.12), math.pi, 0.4)
+        joints = self.joints.default + spread(self._actions[0, ids], random.reset_joint_rad)
+        self.simulator.reset(ids, tile, torch.stack([x, y, z], 1), yaw, joints)
+        self.commands.reset(ids)
+        self.gait.reset(ids)
+        self._actions[:, ids] = 0
+        for values in (self._age_s, self._stalled_s, self._mean_velocity, self._imu_velocity):
+            values[ids] = 0
+        self._nearest[ids] = math.inf
+        self._delay_s[ids] = spread(ids, 0.6).add(0.5).clamp(0, 1) * np.ptp(random.action_delay_s) + random.action_delay_s[0]
+        self._noise[ids] = random.sensor_noise * uniform(ids, 0, 1.5).clamp(max=1.1)
+        self._scan_shift[ids] = spread(self._scan_shift[ids], random.scan_shift_m)
+        self.motion = Motion(self.simulator.state(), ground)
+
+    def step(self, actions: Tensor) -> tuple[TensorDict, Tensor, Tensor, dict[str, Tensor]]:
+        """Returns observations, rewards, dones, and which of the dones were time-outs."""
+        if self._mirror:
+            actions = self._mirror.flip_rows("action", actions, self._mirrored)
+        actions = actions.nan_to_num().clamp(*self.spec.action_clip or (-math.inf, math.inf))
+        self._actions = torch.cat([actions[None], self._actions[:2]])
+        self._push()
+        self.simulator.step(self.joints.default + self.joints.action_scale * actions, self._delay_s)
+        before, now = self.motion, Motion(self.simulator.state(), self.ground)
+        self.motion = now
+        self._mean_velocity += (now.velocity[:, :2] - self._mean_velocity) * (TICK_S / MEAN_VELOCITY_S)
+
+        position = now.state.position
+        in_pit = (now.state.foot_position[..., 2] < now.lowest_z - 0.2).any(1)
+        fell = in_pit | (now.gravity[:, 2] > -math.cos(0.9)) | (now.base_height < 0.35)
+        commands, gait = self.commands, self.gait
+        step = Step(
+            before, now, self.joints, commands.value, self._mean_velocity, ~commands.paused, gait.running, gait.phase, self._actions, fell
+        )
+        weights = {name: weight for name, weight in self.config.rewards.items() if weight}
+        terms = torch.stack([REWARDS[name](step) for name in weights]) * position.new_tensor([*weights.values()])[:, None]
+        broken = ~(terms.sum(0) + position.sum(1)).isfinite()
+        terms[:, broken] = 0
+        self._totals["rewards"] = self._totals["rewards"] + terms.mean(1)
+        self._totals["diverged"] += broken.sum()
+        self._ticks += 1
+
+        crossed = commands.update(position, now.yaw)
+        failed, expired = self._progress(position)
+        done = fell | broken | crossed | failed | expired
+        ids = done.nonzero()[:, 0]
+        if len(ids):
+            succeeded = (crossed | (expired & ~self.ground.has_goals)) & ~fell
+            failed = (failed | fell | expired) & ~succeeded & ~commands.wanders
+            outcome = torch.stack([succeeded, failed & fell, failed & ~fell], 1)
+            self._outcomes.index_add_(0, self.ground.kind[ids], outcome[ids].float())
+            self._reset(ids, succeeded[ids].long() - failed[ids].long())
+        return self._observe(ids), terms.sum(0) * TICK_S, done, {"time_outs": done & ~fell}
+
+    def _push(self) -> None:
+        random = self.config.randomisation
+        size = chance(self._all, TICK_S / random.push_every_s) * uniform(self._all, 0.1, 1) * random.push_m_s
+        angle = spread(self._all, math.pi)
+        self.simulator.push(size[:, None] * torch.stack([angle.cos(), angle.sin()], 1))
+
+    def _progress(self, position: Tensor) -> tuple[Tensor, Tensor]:
+        """Who has stalled on the way to a goal, and who has run out of time or of tile."""
+        commands = self.commands
+        pressing_on = ~commands.paused & ~commands.wanders & (commands.value[:, 0] > 0.2)
+        nearer = commands.distance < self._nearest - 0.15
+        self._nearest = torch.where(nearer, commands.distance, self._nearest)
+        self._stalled_s = (self._stalled_s + TICK_S * pressing_on) * ~nearer
+        self._age_s += TICK_S
+        x, y = position[:, 0], position[:, 1]
+        outside = (x < X_RANGE[0] + 0.5) | (x > X_RANGE[1] - 0.5) | (y.abs() > Y_RANGE[1] - 0.5)
+        # A robot that is still getting nearer is left to finish, however slow its command.
+        expired = (self._age_s > self.config.commands.episode_s) & (commands.wanders | ~self.ground.has_goals)
+        return self._stalled_s > STALL_S, expired | outside
+
+    def _observe(self, fresh: Tensor) -> TensorDict:
+        motion, state = self.motion, self.motion.state
+        values = {
+            "angular_velocity": state.angular_velocity_body,
+            "projected_gravity": motion.gravity,
+            "command": self.commands.value,
+            "joint_position": state.joint_position - self.joints.default,
+            "joint_velocity": state.joint_velocity,
+            "last_action": self._actions[0],
+            "linear_velocity": (state.velocity_world[..., None] * state.rotation).sum(1),
+            **self.gait.advance(self.commands.value),
+        }
+        groups = {}
+        if "teacher" in self.groups:
+            feet = (motion.feet + motion.feet.new_tensor([[0, -0.11, 0.7], [0, 0.11, 0.7]])).flatten(1)
+            seen = values | {"contact": motion.contact.float() - 0.5, "feet": feet, "scan": motion.scan(self._scan_shift)}
+            seen["projected_gravity"] = motion.gravity + feet.new_tensor([0, 0, 1])
+            groups["teacher"] = torch.cat([seen[name] * scale for name, scale in TEACHER_SCALES.items()], 1)
+        if "hidden" in self.groups:
+            extra = [self._delay_s / TICK_S, self._mean_velocity[:, 0], self.commands.paused]
+            groups["hidden"] = torch.cat([self._tile_dynamics[self.ground.tile], torch.stack(extra, 1)], 1)
+        if "velocity" in self.groups:
+            groups["velocity"] = values["linear_velocity"]
+        if self.histories:
+            values["acceleration"] = self._accelerometer()
+            for name, reach in SENSOR_NOISE.items():
+                values[name] = values[name] + spread(values[name], reach) * self._noise[:, None]
+            groups |= {group: history.push(values, fresh) for group, history in self.histories.items()}
+        if self.camera:
+            groups["depth"] = self.camera.update(fresh, self.commands)
+        if self._mirror:
+            self._mirrored = in_second_step(values["gait_sin"][:, 0], values["gait_cos"][:, 0])
+            groups = {name: self._mirror.flip_rows(name, group, self._mirrored) for name, group in groups.items()}
+        return TensorDict(groups, batch_size=[self.num_envs], device=self.device)
+
+    def _accelerometer(self) -> Tensor:
+        """The IMU's mean specific force over the last tick."""
+        state = self.motion.state
+        lever = torch.linalg.cross(state.angular_velocity_body, self._imu_position[None])
+        velocity = state.velocity_world + (state.rotation * lever[:, None]).sum(2)
+        force = (velocity - self._imu_velocity) / TICK_S + velocity.new_tensor([0, 0, GRAVITY])
+        self._imu_velocity = velocity
+        return (force[..., None] * state.rotation).sum(1)
+
+    def report(self) -> dict[str, float]:
+        """Statistics since the last report."""
+        names = [name for name, weight in self.config.rewards.items() if weight]
+        rewards = self._totals.pop("rewards") / self._ticks
+        report = {f"reward/{name}": value for name, value in zip(names, rewards.tolist(), strict=True)}
+        report["episode/reward_rate"] = float(rewards.sum())
+        report["episode/diverged"] = float(self._totals.pop("diverged"))
+        if self.camera:
+            report["episode/bad_depth"] = self.camera.take_bad_frames()
+        for index, (kind, levels) in enumerate(self.ground.state_dict().items()):
+            if len(levels):
+                report[f"level/{kind}"] = float(levels.float().mean())
+            if (count := self._outcomes[index].sum()) > 0:
+                report[f"success/{kind}"], report[f"falls/{kind}"] = (self._outcomes[index, :2] / count).tolist()
+        self._outcomes *= 0.9  # so that the rates cover about ten reports
+        self._ticks = 0
+        return report

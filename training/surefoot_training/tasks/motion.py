@@ -1,0 +1,100 @@
+"""Quantities derived from the simulator's state, which rewards and observations share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from surefoot_training.simulators.base import BatchState
+from surefoot_training.tasks.ground import Ground
+
+# Points around the base and around each sole, in the base's heading frame. Both are symmetric in y.
+BASE_SCAN = [(x, y) for x in (-0.1, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.05, 1.2) for y in (-0.32, -0.16, 0, 0.16, 0.32)]
+FOOT_SCAN = [(x, 0.0) for x in (-0.13, -0.08, 0, 0.08, 0.13, 0.19, 0.26, 0.34, 0.43, 0.53, 0.64)]
+FOOT_SCAN += [(x, y) for x in (0.0, 0.18) for y in (-0.1, 0.1)]
+# In each foot's own heading frame: the sole, a margin around it, then the ground just ahead.
+_SOLE = [(-0.085, 0), (-0.03, 0.025), (-0.03, -0.025), (0.03, 0.025), (0.03, -0.025), (0.085, 0)]
+_MARGIN = [(-0.12, 0), (0.125, 0), (0, 0.06), (0, -0.06)]
+_AHEAD = [(0.17, 0), (0.24, 0)]
+
+CONTACT_N = 10.0
+_PIT = -0.75
+
+
+def _around(origin: Tensor, heading: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
+    """World x and y of points placed about (envs, k, 2) origins with unit headings: each (envs, k * n)."""
+    cos, sin = heading[..., :1], heading[..., 1:]
+    x = origin[..., :1] + cos * points[:, 0] - sin * points[:, 1]
+    y = origin[..., 1:2] + sin * points[:, 0] + cos * points[:, 1]
+    return x.flatten(1), y.flatten(1)
+
+
+@dataclass
+class Motion:
+    state: BatchState
+    ground: Ground
+
+    @cached_property
+    def yaw(self) -> Tensor:
+        return torch.atan2(self.state.rotation[:, 1, 0], self.state.rotation[:, 0, 0])
+
+    @cached_property
+    def heading(self) -> Tensor:
+        return torch.stack([self.yaw.cos(), self.yaw.sin()], -1)
+
+    def to_heading(self, vectors: Tensor) -> Tensor:
+        """(envs, k, 3) world vectors in the level frame that faces where the base does."""
+        cos, sin = self.heading[:, :1], self.heading[:, 1:]
+        x, y, z = vectors.unbind(-1)
+        return torch.stack([cos * x + sin * y, cos * y - sin * x, z], -1)
+
+    @cached_property
+    def gravity(self) -> Tensor:
+        return -self.state.rotation[:, 2]
+
+    @cached_property
+    def velocity(self) -> Tensor:
+        """In the heading frame."""
+        return self.to_heading(self.state.velocity_world[:, None])[:, 0]
+
+    @cached_property
+    def feet(self) -> Tensor:
+        """Relative to the base, in the heading frame."""
+        return self.to_heading(self.state.foot_position - self.state.position[:, None])
+
+    @cached_property
+    def base_height(self) -> Tensor:
+        """Over the lowest foot."""
+        return -self.feet[..., 2].amin(1)
+
+    @cached_property
+    def contact(self) -> Tensor:
+        return self.state.foot_force[..., 2] > CONTACT_N
+
+    @cached_property
+    def lowest_z(self) -> Tensor:
+        return self.ground.lowest_z[self.ground.tile, None]
+
+    @cached_property
+    def pit_z(self) -> Tensor:
+        return self.lowest_z - 0.02
+
+    @cached_property
+    def under_feet(self) -> tuple[Tensor, ...]:
+        """Ground heights under the sole, in the margin, and ahead: each (envs, feet, n)."""
+        feet = self.state.foot_position
+        heading = torch.nn.functional.normalize(self.state.foot_rotation[..., :2, 0], dim=-1)
+        heights = self.ground.height(*_around(feet, heading, feet.new_tensor(_SOLE + _MARGIN + _AHEAD)))
+        return heights.unflatten(1, (feet.shape[1], -1)).split([len(_SOLE), len(_MARGIN), len(_AHEAD)], -1)
+
+    def scan(self, shift: Tensor) -> Tensor:
+        """Ground heights about the base and each foot, seen with an (envs, 2) error in position."""
+        base, feet, heading = self.state.position[:, None], self.state.foot_position, self.heading[:, None]
+        shift = shift[:, None]
+        far = self.ground.height(*_around(base[..., :2] + shift, heading, base.new_tensor(BASE_SCAN)))
+        near = self.ground.height(*_around(feet[..., :2] + shift, heading, base.new_tensor(FOOT_SCAN)))
+        # A camera cannot always tell how deep a pit is, so all pits look alike, and deeper than any step down.
+        far = torch.where(far < self.pit_z, _PIT, (far - base[..., 2] + 0.74).clamp(-0.55, 0.8))
+        near = torch.where(near < self.pit_z, _PIT, (near - feet[..., 2].repeat_interleave(len(FOOT_SCAN), 1)).clamp(-0.55, 0.6))
+        return torch.cat([far, near], 1)

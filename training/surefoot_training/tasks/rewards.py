@@ -1,0 +1,227 @@
+"""Reward terms. Each is a rate, which a recipe weights; penalties are positive, with negative weights."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from surefoot.robots.state import TICK_S
+from surefoot_training.tasks.joints import Joints
+from surefoot_training.tasks.motion import Motion
+
+SWING_SHARE = 0.42
+SWING_HEIGHT_M = 0.1
+STANDING_HEIGHT_M = 0.7
+
+
+@dataclass
+class Step:
+    """One tick of every robot."""
+
+    before: Motion
+    now: Motion
+    joints: Joints
+    command: Tensor
+    mean_velocity: Tensor  # (envs, 2) over about one step, in the heading frame
+    follows_goal: Tensor
+    walking: Tensor  # the gait clock runs
+    phase: Tensor
+    actions: Tensor  # (3, envs, joints) newest first
+    fell: Tensor
+
+    @cached_property
+    def swing_progress(self) -> Tensor:
+        """(envs, 2), between 0 and 1 while that foot should be in the air."""
+        phase = torch.stack([self.phase, (self.phase + 0.5) % 1], 1)
+        return (phase - (0.5 - SWING_SHARE) / 2) / SWING_SHARE
+
+    @cached_property
+    def swinging(self) -> Tensor:
+        return (self.swing_progress > 0) & (self.swing_progress < 1) & self.walking[:, None]
+
+    @cached_property
+    def foot_velocity(self) -> Tensor:
+        return (self.now.state.foot_position - self.before.state.foot_position) / TICK_S
+
+
+REWARDS: dict[str, Callable[[Step], Tensor]] = {}
+
+
+def reward(function: Callable[[Step], Tensor]) -> Callable[[Step], Tensor]:
+    REWARDS[function.__name__] = function
+    return function
+
+
+@reward
+def alive(step: Step) -> Tensor:
+    return (~step.fell).float()
+
+
+@reward
+def fall(step: Step) -> Tensor:
+    """Its weight is the cost of one fall."""
+    return step.fell / TICK_S
+
+
+@reward
+def velocity(step: Step) -> Tensor:
+    return torch.exp(-(step.command[:, :2] - step.now.velocity[:, :2]).square().sum(1) / 0.25)
+
+
+@reward
+def mean_velocity(step: Step) -> Tensor:
+    """Sharper than `velocity`, which has to allow for the sway within a step."""
+    return torch.exp(-(step.command[:, :2] - step.mean_velocity).square().sum(1) / 0.04)
+
+
+@reward
+def turn_rate(step: Step) -> Tensor:
+    return torch.exp(-(step.command[:, 2] - step.now.state.angular_velocity_body[:, 2]).square() / 0.25)
+
+
+@reward
+def heading_error(step: Step) -> Tensor:
+    return step.command[:, 2].abs() * step.follows_goal
+
+
+@reward
+def waiting(step: Step) -> Tensor:
+    return (step.command[:, 0] > 0.3) * (1 - step.mean_velocity[:, 0] / 0.25).clamp(0, 2)
+
+
+@reward
+def swing(step: Step) -> Tensor:
+    return (step.swinging & ~step.now.contact).sum(1).float()
+
+
+@reward
+def stance(step: Step) -> Tensor:
+    return (step.swinging | step.now.contact).all(1).float()
+
+
+@reward
+def low_swing(step: Step) -> Tensor:
+    """How far a swinging foot is below an arc over the highest ground under and just ahead of it."""
+    sole, _, ahead = step.now.under_feet
+    under = torch.maximum(sole.amax(-1), step.now.lowest_z)
+    arc = torch.sin(math.pi * step.swing_progress.clamp(0, 1))
+    rise = (ahead.amax(-1) - under).clamp(0, 0.5)
+    wanted = under + SWING_HEIGHT_M * arc + rise * (1.3 * arc).clamp(max=1)
+    return ((wanted - step.now.state.foot_position[..., 2]).clamp(0, 0.3) * step.swinging).sum(1)
+
+
+@reward
+def over_pit(step: Step) -> Tensor:
+    """A foot that is about to land, or should be standing, over a pit."""
+    missing = (step.now.under_feet[0] < step.now.pit_z[..., None]).float().mean(-1)
+    return (missing * torch.where(step.swinging, step.swing_progress**4, 1.0)).sum(1)
+
+
+@reward
+def edge(step: Step) -> Tensor:
+    """The share of a standing foot, and of a margin around it, that is not on the same surface."""
+    sole, margin, _ = step.now.under_feet
+    uneven = (torch.cat([sole, margin], -1) - step.now.state.foot_position[..., 2:]).abs() > 0.065
+    return (uneven.float().mean(-1) * step.now.contact).sum(1)
+
+
+@reward
+def slide(step: Step) -> Tensor:
+    return (step.foot_velocity[..., :2].norm(dim=-1) * (step.now.contact & step.before.contact)).sum(1)
+
+
+@reward
+def stumble(step: Step) -> Tensor:
+    force = step.now.state.foot_force
+    return (force[..., :2].norm(dim=-1) > 2 * force[..., 2].abs() + 20).sum(1).float()
+
+
+@reward
+def hard_landing(step: Step) -> Tensor:
+    return (step.foot_velocity[..., 2].clamp(max=0).square() * step.now.contact).sum(1)
+
+
+@reward
+def foot_tilt(step: Step) -> Tensor:
+    return (step.now.state.foot_rotation[..., 2, :2].norm(dim=-1) * step.now.contact).sum(1)
+
+
+@reward
+def feet_close(step: Step) -> Tensor:
+    return 1 - torch.exp(-(0.14 - step.now.feet[:, 0, 1] + step.now.feet[:, 1, 1]).clamp(min=0) / 0.05)
+
+
+@reward
+def collision(step: Step) -> Tensor:
+    return (step.now.state.other_contacts > 0).float()
+
+
+@reward
+def fidget(step: Step) -> Tensor:
+    """Feet or base that move when the robot should stand."""
+    speeds = step.foot_velocity.norm(dim=-1).sum(1) + step.now.velocity.norm(dim=-1)
+    return speeds.clamp(max=1.0) * ~step.walking
+
+
+@reward
+def standing_pose(step: Step) -> Tensor:
+    return (step.now.state.joint_position - step.joints.default).abs().sum(1) * ~step.walking
+
+
+@reward
+def tilt(step: Step) -> Tensor:
+    return step.now.gravity[:, :2].square().sum(1)
+
+
+@reward
+def sway(step: Step) -> Tensor:
+    return step.now.state.angular_velocity_body[:, :2].square().sum(1)
+
+
+@reward
+def crouch(step: Step) -> Tensor:
+    return (STANDING_HEIGHT_M - step.now.base_height).clamp(min=0)
+
+
+@reward
+def hip_deviation(step: Step) -> Tensor:
+    return ((step.now.state.joint_position - step.joints.default).square() * step.joints.sideways_hips).sum(1)
+
+
+@reward
+def joint_limits(step: Step) -> Tensor:
+    joints = step.joints
+    return ((step.now.state.joint_position - joints.middle).abs() - 0.9 * joints.half_range).clamp(min=0).sum(1)
+
+
+@reward
+def joint_velocity(step: Step) -> Tensor:
+    return step.now.state.joint_velocity.square().sum(1)
+
+
+@reward
+def velocity_limits(step: Step) -> Tensor:
+    return (step.now.state.joint_velocity.abs() - 0.9 * step.joints.velocity_limit).clamp(0, 1).sum(1)
+
+
+@reward
+def joint_acceleration(step: Step) -> Tensor:
+    return ((step.now.state.joint_velocity - step.before.state.joint_velocity) / TICK_S).square().sum(1)
+
+
+@reward
+def torque(step: Step) -> Tensor:
+    return step.now.state.joint_torque.square().sum(1)
+
+
+@reward
+def action_rate(step: Step) -> Tensor:
+    return (step.actions[0] - step.actions[1]).square().sum(1)
+
+
+@reward
+def action_jerk(step: Step) -> Tensor:
+    return (step.actions[0] - 2 * step.actions[1] + step.actions[2]).square().sum(1)

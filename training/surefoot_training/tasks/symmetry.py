@@ -1,0 +1,109 @@
+"""Left-right mirroring of observations and actions."""
+
+import numpy as np
+import torch
+from tensordict import TensorDict
+from torch import Tensor
+
+from surefoot.errors import SurefootError
+from surefoot.geometry import Array
+from surefoot.policy.observation import Layout
+from surefoot.policy.spec import PolicySpec
+from surefoot_training.tasks.motion import BASE_SCAN, FOOT_SCAN
+from surefoot_training.tasks.observations import TEACHER_SCALES
+
+Flip = tuple[Array, Array]  # mirrored = values[index] * sign
+
+
+def _signs(*signs: int) -> Flip:
+    return np.arange(len(signs)), np.array(signs)
+
+
+def _join(flips: list[Flip]) -> Flip:
+    starts = np.cumsum([0, *(len(index) for index, _ in flips)])
+    indices = [index + start for (index, _), start in zip(flips, starts, strict=False)]
+    return np.concatenate(indices), np.concatenate([sign for _, sign in flips])
+
+
+def _swap_feet(flip: Flip) -> Flip:
+    index, sign = flip
+    return np.concatenate([index + len(index), index]), np.tile(sign, 2)
+
+
+def _points(points: list[tuple[float, float]]) -> Flip:
+    return np.array([points.index((x, -y)) for x, y in points]), np.ones(len(points))
+
+
+def _term_flips(spec: PolicySpec) -> dict[str, Flip]:
+    names = [joint.name for joint in spec.joints]
+    others = [name.replace("left", "right") if "left" in name else name.replace("right", "left") for name in names]
+    if lonely := set(others) - set(names):
+        raise SurefootError(f"policy.driven must be the same on both sides, but leaves out {min(lonely)}")
+    joints = (
+        np.array([names.index(name) for name in others]),
+        np.array([-1 if "roll" in name or "yaw" in name else 1 for name in names]),
+    )
+    vector, half_a_cycle = _signs(1, -1, 1), _signs(*[-1] * len(spec.gait_clock.offsets if spec.gait_clock else ()))
+    return {
+        **dict.fromkeys(("joint_position", "joint_velocity", "last_action"), joints),
+        **dict.fromkeys(("projected_gravity", "acceleration", "linear_velocity"), vector),
+        **dict.fromkeys(("gait_sin", "gait_cos"), half_a_cycle),
+        "angular_velocity": _signs(-1, 1, -1),
+        "command": _signs(1, -1, -1),
+        "contact": _swap_feet(_signs(1)),
+        "feet": _swap_feet(vector),
+        "scan": _join([_points(BASE_SCAN), _swap_feet(_points(FOOT_SCAN))]),
+    }
+
+
+def in_second_step(gait_sin: Tensor, gait_cos: Tensor) -> Tensor:
+    """True from phase 0.5 on. The cosine settles the tick where the sine is zero."""
+    return gait_sin + 0.02 * gait_cos < 0
+
+
+class Mirror:
+    """Called as rsl_rl's data augmentation function. Groups that it does not know have no sides."""
+
+    def __init__(self, spec: PolicySpec, device: torch.device) -> None:
+        terms = _term_flips(spec)
+        layout = Layout(spec, spec.observations)
+        index, sign = _join([terms[name] for name in layout.sources])
+        # Each column of a frame takes the place of its twin within the same term.
+        frame = np.concatenate(
+            [columns[[list(layout.pick[columns]).index(i) for i in index[layout.pick[columns]]]] for columns in layout.columns]
+        )
+        age, column = np.divmod(layout.gather, layout.width)
+        place = {cell: position for position, cell in enumerate(layout.gather.tolist())}
+        policy = np.array([place[cell] for cell in (age * layout.width + frame[column]).tolist()])
+        flips = {
+            "teacher": _join([terms[name] for name in TEACHER_SCALES]),
+            "policy": (policy, sign[layout.pick][column]),
+            "action": terms["last_action"],
+        }
+        self._flips = {
+            group: (torch.as_tensor(index, device=device), torch.tensor(sign, dtype=torch.float32, device=device))
+            for group, (index, sign) in flips.items()
+        }
+
+    def size(self, group: str) -> int:
+        return len(self._flips[group][0])
+
+    def flip(self, group: str, values: Tensor) -> Tensor:
+        if group == "depth":
+            return values.flip(-1)
+        if group not in self._flips:
+            return values
+        index, sign = self._flips[group]
+        return values.gather(1, index.expand(len(values), -1)) * sign
+
+    def flip_rows(self, group: str, values: Tensor, rows: Tensor) -> Tensor:
+        """Mirrors the samples where `rows` is true."""
+        if group != "depth" and group not in self._flips:
+            return values
+        return torch.where(rows.reshape(-1, *[1] * (values.dim() - 1)), self.flip(group, values), values)
+
+    def __call__(self, env: object, obs: TensorDict | None, actions: Tensor | None) -> tuple[TensorDict | None, Tensor | None]:
+        if obs is not None:
+            both = {group: torch.cat([values, self.flip(group, values)]) for group, values in obs.items()}
+            obs = TensorDict(both, batch_size=[2 * len(obs)])
+        return obs, None if actions is None else torch.cat([actions, self.flip("action", actions)])

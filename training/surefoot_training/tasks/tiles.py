@@ -1,0 +1,138 @@
+"""The ten terrains of the Hiking paper's Table VI. A robot starts near the origin and crosses along x."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from surefoot.terrain.geometry import Box, HeightField, Terrain, block, perlin, ramp
+
+X_RANGE = (-2.0, 8.0)
+Y_RANGE = (-3.0, 3.0)
+FIRST_OBSTACLE_X = 1.2
+MAX_BOXES = 36
+_BOTTOM = -4.0
+
+
+@dataclass(frozen=True)
+class Tile:
+    terrain: Terrain
+    goal_x: float  # the obstacles end before it
+    half_width: float = 1.6  # starts and goals lie within it
+    lowest_z: float = 0.0  # ground below it is a pit
+    min_friction: float = 0.0
+
+
+def _lerp(low: float, high: float, difficulty: float) -> float:
+    return low + (high - low) * difficulty
+
+
+def _ground(top: float = 0.0) -> Box:
+    return block(X_RANGE, Y_RANGE, top, _BOTTOM)
+
+
+def _steps(rises: list[float], treads: list[float], y: tuple[float, float]) -> tuple[list[Box], float]:
+    edges = FIRST_OBSTACLE_X + np.cumsum([0, *treads[:-1]])
+    starts, ends = [X_RANGE[0], *edges], [*edges, X_RANGE[1]]
+    tops = np.cumsum([0, *rises])
+    return [block(x, y, top, _BOTTOM) for *x, top in zip(starts, ends, tops, strict=True)], edges[-1]  # type: ignore[arg-type]
+
+
+def rough(difficulty: float, rng: Generator) -> Tile:
+    if rng.random() < 0.4:
+        return Tile(Terrain((_ground(),)), 5.0)
+    cell = 0.2
+    shape = (round(np.ptp(Y_RANGE) / cell) + 1, round(np.ptp(X_RANGE) / cell) + 1)
+    heights = _lerp(0.02, 0.15, difficulty) * perlin(shape, rng.uniform(2.5, 6), rng)
+    return Tile(Terrain((_ground(-0.5),), HeightField((X_RANGE[0], Y_RANGE[0]), cell, heights)), 5.0)
+
+
+def stairs(direction: int, difficulty: float, rng: Generator) -> Tile:
+    count = int(rng.integers(6, 11))
+    tread = rng.uniform(0.27, 0.32) if rng.random() < 0.6 else rng.uniform(0.25, 0.42)
+    rise = direction * _lerp(0.05, 0.25, difficulty)
+    half = rng.uniform(0.5, 0.9) if rng.random() < 0.2 else Y_RANGE[1]
+    boxes, end = _steps([rise] * count, [tread] * count, (-half, half))
+    lowest = min(0.0, rise * count)
+    floor = _ground(lowest - (0.5 if half < Y_RANGE[1] else 1.0))
+    return Tile(Terrain((floor, *boxes)), end + 0.9, min(1.6, half - 0.4), lowest)
+
+
+def platforms(direction: int, difficulty: float, rng: Generator) -> Tile:
+    rise = direction * _lerp(0.05, 0.49, difficulty)
+    rises = [rise, rise * rng.uniform(0.7, 1.0), rise * rng.choice([-1, 1])]
+    boxes, end = _steps(rises, rng.uniform(1.0, 1.6, 3).tolist(), Y_RANGE)
+    return Tile(Terrain(tuple(boxes)), end + 1.1, 1.2, min(0.0, *np.cumsum(rises)))
+
+
+def gaps(difficulty: float, rng: Generator) -> Tile:
+    # The easiest are shallow. If every misstep were a fall, robots would learn never to step out.
+    depth = rng.uniform(0.4, 0.6) if rng.random() < 0.75 else rng.uniform(0.6, 2.0)
+    boxes = [_ground(-(depth if difficulty > 0.5 else 0.03 + 0.9 * difficulty**2))]
+    start, edge = X_RANGE[0], FIRST_OBSTACLE_X
+    for share in rng.permutation([1.0, rng.uniform(0.6, 1.0)]):
+        boxes.append(block((start, edge), Y_RANGE, 0.0, _BOTTOM))
+        start = edge + _lerp(0.12, 0.75, difficulty) * share
+        edge = start + rng.uniform(0.9, 1.7)
+    boxes.append(block((start, X_RANGE[1]), Y_RANGE, 0.0, _BOTTOM))
+    return Tile(Terrain(tuple(boxes)), start + 1.1, 0.7)
+
+
+def large_boxes(difficulty: float, rng: Generator) -> Tile:
+    boxes = [_ground()]
+    for _ in range(7):
+        height = _lerp(0.05, 0.45, difficulty) * rng.uniform(0.4, 1.0)
+        center = (rng.uniform(2.0, 4.2), rng.uniform(-1.8, 1.8), height / 2)
+        half_x, half_y = rng.uniform(0.4, 0.75, 2)
+        boxes.append(Box(center, (half_x, half_y, height / 2), (0, 0, rng.uniform(0, math.pi))))
+    return Tile(Terrain(tuple(boxes)), 5.6, 1.2)
+
+
+def small_boxes(difficulty: float, rng: Generator) -> Tile:
+    boxes = [_ground()]
+    turned = rng.random() < 0.3
+    for _ in range(int(rng.integers(18, 29))):
+        height = _lerp(0.05, 0.33, difficulty) * rng.uniform(0.3, 1.0)
+        center = (FIRST_OBSTACLE_X + rng.uniform(0.2, 3.0), rng.uniform(-1.5, 1.5), height / 2)
+        half = rng.uniform(0.17, 0.23)
+        boxes.append(Box(center, (half, half, height / 2), (0, 0, turned * rng.uniform(0, math.pi))))
+    return Tile(Terrain(tuple(boxes)), 5.0, 0.8)
+
+
+def slope(difficulty: float, rng: Generator) -> Tile:
+    angle, run = _lerp(0.05, 0.45, difficulty), rng.uniform(1.3, 1.9)
+    top, width = run * math.tan(angle), float(np.ptp(Y_RANGE))
+    a, b, c, d = FIRST_OBSTACLE_X + np.cumsum([0, run, rng.uniform(0.4, 1.0), run])
+    hill = ramp((a, 0, 0), (b, 0, top), width), block((b, c), Y_RANGE, top), ramp((c, 0, top), (d, 0, 0), width)
+    return Tile(Terrain((_ground(), *hill)), d + 0.7, min_friction=math.tan(angle) + 0.15)
+
+
+STANDING_KIND = "rough_stand"  # no goals here: robots stand, turn on the spot, and follow a joystick
+KINDS: dict[str, Callable[[float, Generator], Tile]] = {
+    "rough": rough,
+    STANDING_KIND: rough,
+    "gaps": gaps,
+    "stairs_down": partial(stairs, -1),
+    "stairs_up": partial(stairs, 1),
+    "platform_down": partial(platforms, -1),
+    "platform_up": partial(platforms, 1),
+    "large_boxes": large_boxes,
+    "small_boxes": small_boxes,
+    "slope": slope,
+}
+
+
+def make_tile(kind: str, difficulty: float, wall_probability: float, rng: Generator) -> Tile:
+    tile = KINDS[kind](difficulty, rng)
+    if kind == STANDING_KIND:
+        return tile
+    distance = min(tile.half_width + 0.5, rng.uniform(0.7, 2.5))
+    sides = [side for side in (-1, 1) if rng.random() < wall_probability]
+    walls = [Box((3.0, side * (distance + 0.05), 0.5), (5.0, 0.05, 4.5)) for side in sides]
+    if not walls:
+        return tile
+    terrain = Terrain((*tile.terrain.boxes, *walls), tile.terrain.field)
+    return replace(tile, terrain=terrain, half_width=distance - 0.5)

@@ -1,0 +1,147 @@
+"""Runs a recipe's stages in order, with progress, logs and checkpoints."""
+
+import fcntl
+import math
+import time
+from pathlib import Path
+
+import torch
+from torch.utils.tensorboard import SummaryWriter
+from tqdm import tqdm
+
+from surefoot.errors import SurefootError
+from surefoot.settings import unknown
+from surefoot_training.algorithms.ppo import PpoLearner
+from surefoot_training.algorithms.replay import EstimatorLearner, ImitationLearner, ReplayLearner
+from surefoot_training.checkpoint import FILE, Checkpoint
+from surefoot_training.config import PpoStage, Recipe, ReplayStage
+from surefoot_training.models.networks import Networks
+from surefoot_training.recipe import policy_spec, stage_tasks
+from surefoot_training.simulators.mujoco import MujocoSimulator
+from surefoot_training.tasks.env import WalkingEnv
+from surefoot_training.tasks.rewards import REWARDS
+from surefoot_training.tasks.tiles import KINDS
+
+SAVE_EVERY_S = 30.0
+_GROUPS = {
+    "teacher": ("teacher", "hidden"),
+    "policy": ("teacher", "hidden", "policy", "depth"),
+    "imitation": ("teacher", "policy", "depth"),
+    "estimator": ("teacher", "policy", "depth", "estimator", "velocity"),
+}
+
+
+class Trainer:
+    """Continues the run in `run`, if there is one."""
+
+    def __init__(self, recipe: Recipe, run: Path) -> None:
+        self.recipe, self.run = recipe, run
+        self.spec, self.tasks = policy_spec(recipe), stage_tasks(recipe)
+        self._check()
+        self.device = MujocoSimulator.device
+        torch.manual_seed(recipe.seed)
+        self.networks = Networks(self.spec, recipe.policy).to(self.device)
+        self.checkpoint = Checkpoint(recipe.model_dump(mode="json"))
+        if (run / FILE).exists():
+            self._resume(Checkpoint.load(run))
+
+    def _check(self) -> None:
+        """Finds a late stage's mistakes now, and not after hours."""
+        for name, task in self.tasks.items():
+            where = f"recipe {self.recipe.name}, stage {name}"
+            for what, used, known in (("reward", task.rewards, REWARDS), ("terrain", task.terrain.mix, KINDS)):
+                if strangers := [key for key in used if key not in known]:
+                    raise SurefootError(f"{where}: {unknown(what, strangers[0], known)}")
+                if not any(used.values()):
+                    raise SurefootError(f"{where}: no {what} has a weight")
+        if not any(stage.learn in ("policy", "imitation") for stage in self.recipe.stages.values()):
+            raise SurefootError(f"recipe {self.recipe.name} has no `policy` or `imitation` stage, so nothing would ship")
+
+    def _resume(self, saved: Checkpoint) -> None:
+        """Stages may be lengthened or added. What has been trained must still be what the recipe says."""
+        old, new = Recipe.model_validate(saved.recipe), self.recipe
+        changed = [key for key in ("robot", "seed", "task") if getattr(old, key) != getattr(new, key)]
+        if old.policy.model_copy(update={"limits": new.policy.limits}) != new.policy:
+            changed.append("policy")
+        for index, (name, done) in enumerate(saved.iterations.items()):
+            stage = new.stages.get(name)
+            same = stage and old.stages[name].model_copy(update={"iterations": stage.iterations}) == stage
+            fits = stage and (stage.iterations >= done if index == len(saved.iterations) - 1 else stage.iterations == done)
+            if not (same and fits and list(new.stages).index(name) == index):
+                changed.append(f"stages.{name}")
+        if changed:
+            raise SurefootError(
+                f"{self.run} holds a run with other settings ({', '.join(changed)}). "
+                "Name another folder with --run, or delete that one."
+            )
+        # Not strict: a stage that was added may bring a network of its own.
+        self.networks.load_state_dict(saved.networks, strict=False)
+        saved.recipe = self.checkpoint.recipe
+        self.checkpoint = saved
+
+    def train(self) -> None:
+        self.run.mkdir(parents=True, exist_ok=True)
+        with (self.run / "busy").open("w") as busy:
+            try:
+                fcntl.flock(busy, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise SurefootError(f"another process is training in {self.run}") from None
+            for number, (name, stage) in enumerate(self.recipe.stages.items()):
+                if self.checkpoint.iterations.get(name, 0) < stage.iterations:
+                    self._train_stage(number, name, stage)
+            self._save()
+
+    def make_env(self, name: str, seed: int) -> WalkingEnv:
+        stage, camera = self.recipe.stages[name], self.recipe.policy.camera
+        torch.manual_seed(seed)
+        every = camera.render_every if camera else 1
+        env = WalkingEnv(self.spec, self.tasks[name], stage.envs, _GROUPS[stage.learn], MujocoSimulator, self.device, seed, every, self.recipe.policy.symmetry == "phase")
+        env.ground.load_state_dict(self.checkpoint.curriculum)
+        return env
+
+    def _train_stage(self, number: int, name: str, stage: PpoStage | ReplayStage) -> None:
+        checkpoint, last_save = self.checkpoint, time.monotonic()
+        first = checkpoint.iterations.get(name, 0)
+        env = self.make_env(name, hash((self.recipe.seed, number, first)) % 2**32)
+        learner: PpoLearner | ReplayLearner
+        if isinstance(stage, PpoStage):
+            learner = PpoLearner(stage, env, self.networks)
+        else:
+            learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)
+        if first and checkpoint.optimizer:
+            learner.optimizer.load_state_dict(checkpoint.optimizer)
+
+        title = f"{name} ({number + 1}/{len(self.recipe.stages)})"
+        bar = tqdm(desc=title, total=stage.iterations, initial=first, mininterval=2.0, smoothing=0.05)
+        with bar, SummaryWriter(self.run / name, purge_step=first, flush_secs=10) as log:
+            for iteration in range(first, stage.iterations):
+                start, end = stage.learning_rate
+                rate = end + (start - end) * (1 + math.cos(math.pi * iteration / stage.iterations)) / 2
+                figures = learner.iterate(iteration, rate) | env.report()
+                if not all(math.isfinite(value) for value in figures.values()):
+                    raise SurefootError(f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept.")
+                for key, value in figures.items():
+                    log.add_scalar(key, value, iteration)
+                self._note_ranges(env)
+                bar.set_postfix(reward=figures["episode/reward_rate"], level=float(env.ground.level.float().mean()), refresh=False)
+                bar.update()
+                now = time.monotonic()
+                if now - last_save > SAVE_EVERY_S or iteration + 1 == stage.iterations:
+                    checkpoint.iterations[name] = iteration + 1
+                    checkpoint.seconds[name] = checkpoint.seconds.get(name, 0.0) + now - last_save
+                    checkpoint.optimizer = learner.optimizer.state_dict()
+                    checkpoint.curriculum |= env.ground.state_dict()
+                    self._save()
+                    last_save = now
+
+    def _note_ranges(self, env: WalkingEnv) -> None:
+        """Tracks each input's usual extremes: the mean over recent iterations of a batch's least and greatest."""
+        for group, history in env.histories.items():
+            seen = torch.stack(history.newest.aminmax(dim=0)).cpu()
+            self.checkpoint.ranges[group] = self.checkpoint.ranges.get(group, seen).lerp(seen, 0.02)
+
+    def _save(self) -> None:
+        self.checkpoint.networks = self.networks.state_dict()
+        if not all(weights.isfinite().all() for weights in self.checkpoint.networks.values()):
+            raise SurefootError("training diverged. The last checkpoint is kept.")
+        self.checkpoint.save(self.run)
