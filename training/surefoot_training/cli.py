@@ -17,16 +17,27 @@ from surefoot_training.recipe import RECIPES, load_recipe
 def _parser() -> Parser:
     parser = Parser(prog="surefoot")
     commands = parser.add_subparsers(required=True)
-    train = commands.add_parser("train", description="Run a recipe's stages, export the policy, and benchmark it. Run it again to resume.")
-    train.add_argument("recipe", help=f"{', '.join(sorted(path.stem for path in RECIPES.glob('*.yaml')))}, or a YAML file")
+    train = commands.add_parser(
+        "train",
+        description="Run a recipe's stages, export the policy, and benchmark it. Run it again to resume.",
+    )
+    train.add_argument(
+        "recipe", help=f"{', '.join(sorted(path.stem for path in RECIPES.glob('*.yaml')))}, or a YAML file"
+    )
     train.add_argument("--sim", choices=["mujoco"], default="mujoco")
     train.add_argument("--envs", type=at_least(1), help="in every stage")
     train.add_argument("--iterations", type=at_least(1), help="of every stage")
     train.add_argument("--seed", type=at_least(0))
-    train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="like stages.walk.entropy=0.01")
-    train.add_argument("--run", type=Path, help="the folder for the checkpoint and logs (default: runs/RECIPE)")
+    train.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="like stages.walk.entropy=0.01"
+    )
+    train.add_argument(
+        "--run", type=Path, help="the folder for the checkpoint and logs (default: runs/RECIPE)"
+    )
     train.set_defaults(handler=_train)
-    export = commands.add_parser("export", description="Write a run's policy as a bundle, checked against torch.")
+    export = commands.add_parser(
+        "export", description="Write a run's policy as a bundle, checked against torch."
+    )
     export.add_argument("run", type=Path, help="the run's folder")
     export.set_defaults(handler=_export)
     for command in (train, export):
@@ -46,7 +57,10 @@ def _destination(args: Namespace, run: Path) -> tuple[Path, bool]:
 def _benchmark(bundle: Bundle, recipe: Recipe) -> list[dict[str, Any]]:
     keys = ("course", "condition", "trials", "success_rate", "falls", "velocity_rmse")
     speed = min(0.6, bundle.spec.commands.forward[1])
-    results = (evaluate(bundle.path, check.course, check.condition, recipe.trials, 0, speed, True) for check in recipe.benchmark)
+    results = (
+        evaluate(bundle.path, check.course, check.condition, recipe.trials, 0, speed, True)
+        for check in recipe.benchmark
+    )
     return [{key: result[key] for key in keys} for result in results]
 
 
@@ -54,7 +68,10 @@ def _show(bundle: Bundle, as_json: bool) -> None:
     figures = {"bundle": str(bundle.path), "hash": bundle.hash, **bundle.spec.provenance}
     if not as_json and (rows := figures.get("benchmark")):
         width = max(len(row["course"]) for row in rows)
-        figures["benchmark"] = [f"{row['course']:<{width}}  {row['condition']:<12} {row['success_rate']:>4.0%} of {row['trials']}" for row in rows]
+        figures["benchmark"] = [
+            f"{row['course']:<{width}}  {row['condition']:<12} {row['success_rate']:>4.0%} of {row['trials']}"
+            for row in rows
+        ]
     print_figures(figures, as_json)
 
 

@@ -32,20 +32,35 @@ VERIFIED_SAMPLES = 50
 
 def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
     def sample() -> dict[str, Tensor]:
-        return {name: torch.rand(shape) if name == "depth" else torch.randn(shape) for name, shape in inputs.items()}
+        return {
+            name: torch.rand(shape) if name == "depth" else torch.randn(shape)
+            for name, shape in inputs.items()
+        }
 
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")
         program = torch.onnx.export(
-            module.eval(), tuple(sample().values()), input_names=list(inputs), output_names=list(outputs), opset_version=OPSET
+            module.eval(),
+            tuple(sample().values()),
+            input_names=list(inputs),
+            output_names=list(outputs),
+            opset_version=OPSET,
         )
     assert program is not None
     model = program.model_proto
     model.ir_version = IR_VERSION
     # The exporter's notes hold stack traces, with the paths of the machine that trained.
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    for part in (
+        model,
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
         del part.metadata_props[:]
     data = bytes(model.SerializeToString())
 
@@ -57,12 +72,17 @@ def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
         results = network.probe({name: value.numpy() for name, value in given.items()})
         for (name, result), wanted in zip(results.items(), expected, strict=True):
             if not np.allclose(result, wanted.numpy(), TOLERANCE, TOLERANCE):
-                raise SurefootError(f"the exported network's {name} differs from torch's by {np.abs(result - wanted.numpy()).max():.2g}")
+                raise SurefootError(
+                    f"the exported network's {name} differs from torch's by {np.abs(result - wanted.numpy()).max():.2g}"
+                )
     return data
 
 
 def _with_ranges(spec: PolicySpec, terms: tuple[Term, ...], seen: Tensor | None) -> list[dict[str, Any]]:
-    ranges = [None if seen is None else seen.T[columns].double().round(decimals=2).tolist() for columns in Layout(spec, terms).columns]
+    ranges = [
+        None if seen is None else seen.T[columns].double().round(decimals=2).tolist()
+        for columns in Layout(spec, terms).columns
+    ]
     return [term.model_dump() | {"trained_range": found} for term, found in zip(terms, ranges, strict=True)]
 
 
@@ -78,24 +98,40 @@ def export(run: Path, out: Path, replace: bool = False) -> Bundle:
     recipe = validate(Recipe, checkpoint.recipe, run)
     trained = {recipe.stages[name].learn for name in checkpoint.iterations}
     if not trained & {"policy", "imitation"}:
-        raise SurefootError(f"{run} has only a teacher so far, and a teacher cannot run on a robot. Train it further.")
+        raise SurefootError(
+            f"{run} has only a teacher so far, and a teacher cannot run on a robot. Train it further."
+        )
     spec = policy_spec(recipe)
     networks = Networks(spec, recipe.policy)
     networks.load_state_dict(checkpoint.networks, strict=False)
 
     data = spec.model_dump()
     data["observations"] = _with_ranges(spec, spec.observations, checkpoint.ranges.get("policy"))
-    modules: dict[str, nn.Module] = {"policy": DeployedPolicy(networks.policy, spec, recipe.policy.symmetry == "phase")}
+    modules: dict[str, nn.Module] = {
+        "policy": DeployedPolicy(networks.policy, spec, recipe.policy.symmetry == "phase")
+    }
     data["estimator"] = None
     if spec.estimator and networks.estimator and "estimator" in trained:
-        data["estimator"] = {"observations": _with_ranges(spec, spec.estimator.observations, checkpoint.ranges.get("estimator"))}
+        data["estimator"] = {
+            "observations": _with_ranges(
+                spec, spec.estimator.observations, checkpoint.ranges.get("estimator")
+            )
+        }
         modules["estimator"] = networks.estimator
     data["provenance"] = {
         "recipe": recipe.name,
         "commit": _commit(),
         "seed": recipe.seed,
-        "steps": sum(done * recipe.stages[name].envs * recipe.stages[name].steps for name, done in checkpoint.iterations.items()),
+        "steps": sum(
+            done * recipe.stages[name].envs * recipe.stages[name].steps
+            for name, done in checkpoint.iterations.items()
+        ),
         "minutes": round(sum(checkpoint.seconds.values()) / 60, 1),
     }
     spec = validate(PolicySpec, data, run)
-    return write_bundle(out, spec, {name: to_onnx(modules[name], *shapes) for name, shapes in interfaces(spec).items()}, replace)
+    return write_bundle(
+        out,
+        spec,
+        {name: to_onnx(modules[name], *shapes) for name, shapes in interfaces(spec).items()},
+        replace,
+    )

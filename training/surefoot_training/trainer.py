@@ -49,13 +49,18 @@ class Trainer:
         """Finds a late stage's mistakes now, and not after hours."""
         for name, task in self.tasks.items():
             where = f"recipe {self.recipe.name}, stage {name}"
-            for what, used, known in (("reward", task.rewards, REWARDS), ("terrain", task.terrain.mix, KINDS)):
+            for what, used, known in (
+                ("reward", task.rewards, REWARDS),
+                ("terrain", task.terrain.mix, KINDS),
+            ):
                 if strangers := [key for key in used if key not in known]:
                     raise SurefootError(f"{where}: {unknown(what, strangers[0], known)}")
                 if not any(used.values()):
                     raise SurefootError(f"{where}: no {what} has a weight")
         if not any(stage.learn in ("policy", "imitation") for stage in self.recipe.stages.values()):
-            raise SurefootError(f"recipe {self.recipe.name} has no `policy` or `imitation` stage, so nothing would ship")
+            raise SurefootError(
+                f"recipe {self.recipe.name} has no `policy` or `imitation` stage, so nothing would ship"
+            )
 
     def _resume(self, saved: Checkpoint) -> None:
         """Stages may be lengthened or added. What has been trained must still be what the recipe says."""
@@ -66,7 +71,9 @@ class Trainer:
         for index, (name, done) in enumerate(saved.iterations.items()):
             stage = new.stages.get(name)
             same = stage and old.stages[name].model_copy(update={"iterations": stage.iterations}) == stage
-            fits = stage and (stage.iterations >= done if index == len(saved.iterations) - 1 else stage.iterations == done)
+            fits = stage and (
+                stage.iterations >= done if index == len(saved.iterations) - 1 else stage.iterations == done
+            )
             if not (same and fits and list(new.stages).index(name) == index):
                 changed.append(f"stages.{name}")
         if changed:
@@ -95,7 +102,17 @@ class Trainer:
         stage, camera = self.recipe.stages[name], self.recipe.policy.camera
         torch.manual_seed(seed)
         every = camera.render_every if camera else 1
-        env = WalkingEnv(self.spec, self.tasks[name], stage.envs, _GROUPS[stage.learn], MujocoSimulator, self.device, seed, every, self.recipe.policy.symmetry == "phase")
+        env = WalkingEnv(
+            self.spec,
+            self.tasks[name],
+            stage.envs,
+            _GROUPS[stage.learn],
+            MujocoSimulator,
+            self.device,
+            seed,
+            every,
+            self.recipe.policy.symmetry == "phase",
+        )
         env.ground.load_state_dict(self.checkpoint.curriculum)
         return env
 
@@ -107,7 +124,9 @@ class Trainer:
         if isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks)
         else:
-            learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)
+            learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(
+                stage, env, self.networks
+            )
         if first and checkpoint.optimizer:
             learner.optimizer.load_state_dict(checkpoint.optimizer)
 
@@ -119,11 +138,17 @@ class Trainer:
                 rate = end + (start - end) * (1 + math.cos(math.pi * iteration / stage.iterations)) / 2
                 figures = learner.iterate(iteration, rate) | env.report()
                 if not all(math.isfinite(value) for value in figures.values()):
-                    raise SurefootError(f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept.")
+                    raise SurefootError(
+                        f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept."
+                    )
                 for key, value in figures.items():
                     log.add_scalar(key, value, iteration)
                 self._note_ranges(env)
-                bar.set_postfix(reward=figures["episode/reward_rate"], level=float(env.ground.level.float().mean()), refresh=False)
+                bar.set_postfix(
+                    reward=figures["episode/reward_rate"],
+                    level=float(env.ground.level.float().mean()),
+                    refresh=False,
+                )
                 bar.update()
                 now = time.monotonic()
                 if now - last_save > SAVE_EVERY_S or iteration + 1 == stage.iterations:

@@ -13,7 +13,9 @@ def _summary(bundle: Bundle) -> dict[str, object]:
         end = start + spec.size((term,))
         scale = f"{term.scale[0]:g}" if len(term.scale) == 1 else "by value"
         stride = f" every {term.stride} ticks" if term.stride > 1 else ""
-        terms.append(f"{f'{start}:{end}':<9}{term.term}, {spec.width(term)} x {term.history}{stride}, scale {scale}")
+        terms.append(
+            f"{f'{start}:{end}':<9}{term.term}, {spec.width(term)} x {term.history}{stride}, scale {scale}"
+        )
         start = end
     seen = "none"
     if camera := spec.camera:
@@ -36,7 +38,9 @@ def _summary(bundle: Bundle) -> dict[str, object]:
         "velocity": "learned estimator" if spec.estimator else "leg kinematics",
         "commands": ", ".join(f"{name} {low:g} to {high:g}" for name, (low, high) in spec.commands),
         "limits": ", ".join(limits) or "not known",
-        "provenance": [f"{key}: {value}" for key, value in spec.provenance.items() if not isinstance(value, dict | list)],
+        "provenance": [
+            f"{key}: {value}" for key, value in spec.provenance.items() if not isinstance(value, dict | list)
+        ],
     }
 
 
@@ -59,8 +63,12 @@ def evaluate(args: Namespace) -> None:
     from surefoot.sim import evaluate as evaluation
 
     speed = evaluation.DEFAULT_SPEED_M_S if args.speed is None else args.speed
-    figures = evaluation.evaluate(args.policy, args.course, args.condition, args.trials, args.seed, speed, progress=True)
+    figures = evaluation.evaluate(
+        args.policy, args.course, args.condition, args.trials, args.seed, speed, progress=True
+    )
     if not args.json:
-        causes = Counter(": ".join(filter(None, (item["outcome"], item["cause"]))) for item in figures["failures"])
+        causes = Counter(
+            ": ".join(filter(None, (item["outcome"], item["cause"]))) for item in figures["failures"]
+        )
         figures["failures"] = [f"{count} {cause}" for cause, count in causes.most_common()]
     print_figures(figures, args.json)

@@ -39,7 +39,9 @@ def _launch(path: Path, arguments: dict[str, str]) -> int:
     # Ctrl-C may reach this process alone, so launch must pass it on to the nodes.
     service = LaunchService(noninteractive=True)
     source = AnyLaunchDescriptionSource(str(path))
-    service.include_launch_description(LaunchDescription([IncludeLaunchDescription(source, launch_arguments=list(arguments.items()))]))
+    service.include_launch_description(
+        LaunchDescription([IncludeLaunchDescription(source, launch_arguments=list(arguments.items()))])
+    )
     return int(service.run())
 
 
@@ -50,8 +52,16 @@ def launch(args: Namespace) -> int:
         from launch.launch_description_sources import get_launch_description_from_any_launch_file as describe
 
         declared = describe(str(path)).get_launch_arguments()
-        defaults = ["".join(getattr(part, "text", "...") for part in item.default_value or ()) for item in declared]
-        print_figures({f"{item.name}:={default}": item.description for item, default in zip(declared, defaults, strict=True)}, False)
+        defaults = [
+            "".join(getattr(part, "text", "...") for part in item.default_value or ()) for item in declared
+        ]
+        print_figures(
+            {
+                f"{item.name}:={default}": item.description
+                for item, default in zip(declared, defaults, strict=True)
+            },
+            False,
+        )
         return 0
     if malformed := [item for item in args.arguments if ":=" not in item]:
         raise SurefootError(f"write launch arguments as name:=value, and not {malformed[0]!r}")
@@ -61,7 +71,9 @@ def launch(args: Namespace) -> int:
 def demo(args: Namespace) -> int:
     require_ros()
     keys = ("robot", "policy", "course", "condition", "speed", "seed", "port")
-    arguments = {key: str(getattr(args, key)) for key in keys if getattr(args, key) is not None} | {"guide": "true"}
+    arguments = {key: str(getattr(args, key)) for key in keys if getattr(args, key) is not None} | {
+        "guide": "true"
+    }
     if not (args.headless or args.json):
         return _launch(_find(SIM_LAUNCH), arguments | {"viewer": "true"})
     with tempfile.TemporaryDirectory() as folder:

@@ -75,7 +75,9 @@ class StackNode(Node):
             except (ValueError, KeyError, TypeError, IndexError):
                 self.complain(f"a message on {topic} is not in Surefoot's format, and is ignored")
 
-        self.create_subscription(String, topic, receive, QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL))
+        self.create_subscription(
+            String, topic, receive, QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        )
 
     def subscribe(self, kind: type, topic: str, callback: Callable[[Any], None], qos: QoSProfile) -> None:
         """A message that the callback refuses is reported and dropped."""
@@ -105,7 +107,9 @@ class StackNode(Node):
     def complain(self, text: str) -> None:
         """Logs a warning, though not for every message, and shows it in the diagnostics."""
         now_s = time.monotonic()
-        self._warned_s = {old: when for old, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S}
+        self._warned_s = {
+            old: when for old, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S
+        }
         if text not in self._warned_s:
             self._warned_s[text] = now_s
             self.get_logger().warning(text)
@@ -122,7 +126,9 @@ class StackNode(Node):
         if os.environ.get(LAUNCHER_PID) not in (None, str(os.getppid())):
             self.running = False
         problem, figures = self.diagnose()
-        problem = problem or next((text for text, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S), "")
+        problem = problem or next(
+            (text for text, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S), ""
+        )
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if problem else DiagnosticStatus.OK,
             name=self.get_fully_qualified_name(),

@@ -34,7 +34,13 @@ class BundleLeader:
     def announce(self, bundles: Sequence[Bundle]) -> None:
         self._announcer.set(
             [
-                {"name": bundle.spec.name, "path": str(bundle.path), "hash": bundle.hash, "sees": bool(bundle.spec.camera), "commands": bundle.spec.commands.model_dump()}
+                {
+                    "name": bundle.spec.name,
+                    "path": str(bundle.path),
+                    "hash": bundle.hash,
+                    "sees": bool(bundle.spec.camera),
+                    "commands": bundle.spec.commands.model_dump(),
+                }
                 for bundle in bundles
             ]
         )
@@ -42,7 +48,9 @@ class BundleLeader:
     def await_prepared(self, bundle: Bundle, timeout_s: float) -> None:
         with self._changed:
             for name in FOLLOWERS:
-                if not self._changed.wait_for(lambda name=name: bundle.hash in self._answers[name], timeout_s):  # type: ignore[misc]
+                if not self._changed.wait_for(
+                    lambda name=name: bundle.hash in self._answers[name], timeout_s
+                ):  # type: ignore[misc]
                     raise SurefootError(f"the {name} node did not answer")
                 if problem := self._answers[name][bundle.hash]:
                     raise SurefootError(f"the {name} node refuses it: {problem}")

@@ -42,7 +42,9 @@ class DepthNode(StackNode):
         if source is None:
             return
         if image.shape != (source.height, source.width):
-            raise SurefootError(f"the image is {message.width}x{message.height}, but camera_info says {source.width}x{source.height}")
+            raise SurefootError(
+                f"the image is {message.width}x{message.height}, but camera_info says {source.width}x{source.height}"
+            )
         if self._repeats.is_repeat(image):
             raise SurefootError("the camera repeats one frame")
         self._count += 1

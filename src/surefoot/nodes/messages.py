@@ -62,7 +62,9 @@ def get_planar_pose(pose: Pose) -> tuple[float, float, float]:
     return pose.position.x, pose.position.y, yaw_of(get_quaternion(pose.orientation))
 
 
-def set_odometry(message: Odometry, position: Array, orientation: Array, velocity: Array, angular_velocity: Array) -> None:
+def set_odometry(
+    message: Odometry, position: Array, orientation: Array, velocity: Array, angular_velocity: Array
+) -> None:
     set_vector(message.pose.pose.position, position)
     set_quaternion(message.pose.pose.orientation, orientation)
     set_vector(message.twist.twist.linear, velocity)
@@ -108,19 +110,29 @@ def unpack_state(message: Float64MultiArray, robot: Robot) -> tuple[Time, Array]
 
 def pack_motor_command(stamp: Time, command: MotorCommand) -> Float64MultiArray:
     targets = command.targets
-    return _pack(stamp, [(command.bundle_hash, 3), (command.objection, len(targets.kp))], targets.position, targets.kp, targets.kd)
+    return _pack(
+        stamp,
+        [(command.bundle_hash, 3), (command.objection, len(targets.kp))],
+        targets.position,
+        targets.kp,
+        targets.kd,
+    )
 
 
 def unpack_motor_command(message: Float64MultiArray, robot: Robot) -> MotorCommand:
     """Its time is the stamp of the state that it answers."""
     stamp, values = _unpack(message, 2, 3 * len(robot.joints))
     bundle, objection = message.layout.dim
-    return MotorCommand(seconds_of(stamp), bundle.label, JointTargets(*values.reshape(3, -1)), objection.label)
+    return MotorCommand(
+        seconds_of(stamp), bundle.label, JointTargets(*values.reshape(3, -1)), objection.label
+    )
 
 
 def pack_frame(stamp: Time, bundle_hash: str, frame: DepthFrame) -> Float64MultiArray:
     height, width = frame.image.shape
-    return _pack(stamp, [(bundle_hash, height), ("", width)], np.array([frame.valid_fraction]), frame.image.ravel())
+    return _pack(
+        stamp, [(bundle_hash, height), ("", width)], np.array([frame.valid_fraction]), frame.image.ravel()
+    )
 
 
 def unpack_frame(message: Float64MultiArray) -> tuple[Time, str, float, Array]:
@@ -147,7 +159,9 @@ def unpack_image(message: Image) -> Array:
     kind = np.dtype((">" if message.is_bigendian else "<") + _ENCODINGS[message.encoding])
     if message.step < message.width * kind.itemsize or len(message.data) < message.step * message.height:
         raise SurefootError(f"the data is too short for a {message.width}x{message.height} image")
-    return np.ndarray((message.height, message.width), kind, message.data, strides=(message.step, kind.itemsize))
+    return np.ndarray(
+        (message.height, message.width), kind, message.data, strides=(message.step, kind.itemsize)
+    )
 
 
 def pack_camera_info(camera: Intrinsics) -> CameraInfo:

@@ -31,7 +31,9 @@ SILENCE_TIMEOUT_S = 10.0
 class PolicyNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("policy")
-        bundle = self._load(self.setting("policy", "", "a shipped name or a bundle's folder; set it to swap", read_only=False))
+        bundle = self._load(
+            self.setting("policy", "", "a shipped name or a bundle's folder; set it to swap", read_only=False)
+        )
         self._loop = ControlLoop(bundle)
         self._ticking = threading.Lock()
         self._ticks, self._objection, self._slowest_s = 0, "", 0.0
@@ -75,7 +77,9 @@ class PolicyNode(RobotNode):
         self._loop.set_command(self.time_of(message.header.stamp), messages.get_command(message.twist))
 
     def _on_odometry(self, message: Odometry) -> None:
-        self._loop.set_velocity(self.time_of(message.header.stamp), messages.get_vector(message.twist.twist.linear))
+        self._loop.set_velocity(
+            self.time_of(message.header.stamp), messages.get_vector(message.twist.twist.linear)
+        )
 
     def _tick(self, stamp: Time, state: RobotState) -> None:
         started, status = time.perf_counter(), self.status
@@ -85,7 +89,9 @@ class PolicyNode(RobotNode):
         self._slowest_s = max(self._slowest_s, time.perf_counter() - started)
         self._ticks, self._objection = self._ticks + 1, command.objection
         if self._loop.clamped:
-            self.complain(f"the command is outside what the policy was trained on, and is clamped: {self._loop.runner.spec.commands}")
+            self.complain(
+                f"the command is outside what the policy was trained on, and is clamped: {self._loop.runner.spec.commands}"
+            )
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         for parameter in parameters:
@@ -117,12 +123,19 @@ class PolicyNode(RobotNode):
                 loop.swap = None
             self._leader.announce([loop.runner.bundle])
         if loop.runner.bundle is not bundle:
-            raise SurefootError(f"{bundle.spec.name} is refused: {swap.refusal or 'no state comes from the robot to try it on'}")
+            raise SurefootError(
+                f"{bundle.spec.name} is refused: {swap.refusal or 'no state comes from the robot to try it on'}"
+            )
         self.get_logger().info(f"now running {bundle.spec.name} ({bundle.hash})")
 
     def diagnose(self) -> tuple[str, dict[str, object]]:
         bundle, slowest_s, self._slowest_s = self._loop.runner.bundle, self._slowest_s, 0.0
-        figures = {"policy": bundle.spec.name, "hash": bundle.hash, "ticks": self._ticks, "slowest_tick_ms": round(slowest_s * 1e3, 2)}
+        figures = {
+            "policy": bundle.spec.name,
+            "hash": bundle.hash,
+            "ticks": self._ticks,
+            "slowest_tick_ms": round(slowest_s * 1e3, 2),
+        }
         return self._objection, figures
 
 

@@ -25,11 +25,15 @@ class ProprioceptionNode(RobotNode):
         self._count = self._counted = 0
         self._publisher = self.create_publisher(Float64MultiArray, "proprioception", RELIABLE)
         for topic in self._topics:
-            self.subscribe(JointState if topic == "joint_states" else Imu, topic, partial(self._on_part, topic), NEWEST)
+            self.subscribe(
+                JointState if topic == "joint_states" else Imu, topic, partial(self._on_part, topic), NEWEST
+            )
 
     def _on_part(self, topic: str, message: Any) -> None:
         self._latest[topic], stamp = message, message.header.stamp
-        if len(self._latest) < len(self._topics) or any(part.header.stamp != stamp for part in self._latest.values()):
+        if len(self._latest) < len(self._topics) or any(
+            part.header.stamp != stamp for part in self._latest.values()
+        ):
             return
         joints, *imus = (self._latest.pop(name) for name in self._topics)
         state = RobotState(
@@ -48,7 +52,10 @@ class ProprioceptionNode(RobotNode):
         if message.name != self._names:
             if missing := [name for name in self.robot.joint_names if name not in message.name]:
                 raise SurefootError(f"joint_states lacks {missing[0]}")
-            self._names, self._order = message.name, np.array([message.name.index(name) for name in self.robot.joint_names])
+            self._names, self._order = (
+                message.name,
+                np.array([message.name.index(name) for name in self.robot.joint_names]),
+            )
         if not len(message.position) == len(message.velocity) == len(message.name):
             raise SurefootError("joint_states needs a position and a velocity for every joint")
         return np.asarray(message.position)[self._order], np.asarray(message.velocity)[self._order]
@@ -57,7 +64,11 @@ class ProprioceptionNode(RobotNode):
         problem = ""
         if self._count == self._counted:
             silent = [topic for topic in self._topics if topic not in self._latest]
-            problem = f"nothing on {', '.join(silent)}" if silent else f"{', '.join(self._topics)} do not share a stamp"
+            problem = (
+                f"nothing on {', '.join(silent)}"
+                if silent
+                else f"{', '.join(self._topics)} do not share a stamp"
+            )
         self._counted = self._count
         return problem, {"states": self._count}
 

@@ -14,14 +14,19 @@ from surefoot.robots.state import RobotState
 
 class StatePublisher:
     def __init__(self, node: Node, robot: Robot) -> None:
-        self._joints = node.create_publisher(JointState, "joint_states", RELIABLE), JointState(name=robot.joint_names)
+        self._joints = (
+            node.create_publisher(JointState, "joint_states", RELIABLE),
+            JointState(name=robot.joint_names),
+        )
         self._imus = [(node.create_publisher(Imu, imu.topic, RELIABLE), Imu()) for imu in robot.imus]
         for imu, (_, message) in zip(robot.imus, self._imus, strict=True):
             message.header.frame_id = imu.frame
 
     def publish(self, stamp: Time, state: RobotState, torque: Array) -> None:
         joints = self._joints[1]
-        joints.position, joints.velocity, joints.effort = map(messages.doubles, (state.joint_position, state.joint_velocity, torque))
+        joints.position, joints.velocity, joints.effort = map(
+            messages.doubles, (state.joint_position, state.joint_velocity, torque)
+        )
         for index, (_, imu) in enumerate(self._imus):
             messages.set_quaternion(imu.orientation, state.orientation[index])
             messages.set_vector(imu.angular_velocity, state.angular_velocity[index])

@@ -17,7 +17,9 @@ from surefoot.stack.arguments import load_fallback
 class SupervisedNode(RobotNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        fallback = load_fallback(self.setting("fallback", "auto", "the blind balance policy, auto, or none"), self.robot)
+        fallback = load_fallback(
+            self.setting("fallback", "auto", "the blind balance policy, auto, or none"), self.robot
+        )
         self.supervisor = Supervisor(self.robot, fallback)
         self._announcer = Announcer(self, "supervisor/status")
         self.announce_status()

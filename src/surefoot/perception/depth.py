@@ -31,7 +31,10 @@ class Intrinsics:
 
     @classmethod
     def from_fov(cls, width: int, height: int, fov_deg: tuple[float, float]) -> "Intrinsics":
-        fx, fy = (size / 2 / math.tan(math.radians(fov) / 2) for size, fov in zip((width, height), fov_deg, strict=True))
+        fx, fy = (
+            size / 2 / math.tan(math.radians(fov) / 2)
+            for size, fov in zip((width, height), fov_deg, strict=True)
+        )
         return cls(width, height, fx, fy, (width - 1) / 2, (height - 1) / 2)
 
     def slopes(self) -> tuple[Array, Array]:

@@ -30,7 +30,9 @@ _FILES = {SPEC_FILE, CHECKS_FILE, CARD_FILE, "policy.onnx", "estimator.onnx"}
 
 
 def shipped_policies() -> dict[str, Path]:
-    return {path.parent.name: path.parent for path in sorted((share_dir() / "policies").glob(f"*/{SPEC_FILE}"))}
+    return {
+        path.parent.name: path.parent for path in sorted((share_dir() / "policies").glob(f"*/{SPEC_FILE}"))
+    }
 
 
 def find_bundle(policy: str | Path) -> Path:
@@ -52,7 +54,9 @@ def find_bundle(policy: str | Path) -> Path:
             )
     except (OSError, ValueError, RuntimeError) as error:
         raise SurefootError(f"cannot read the policy: {brief(error)}") from None
-    raise SurefootError(f"{policy} does not exist" if "/" in str(policy) else unknown("policy", str(policy), shipped))
+    raise SurefootError(
+        f"{policy} does not exist" if "/" in str(policy) else unknown("policy", str(policy), shipped)
+    )
 
 
 def interfaces(spec: PolicySpec) -> dict[str, tuple[Shapes, Shapes]]:
@@ -61,7 +65,10 @@ def interfaces(spec: PolicySpec) -> dict[str, tuple[Shapes, Shapes]]:
     if spec.camera:
         inputs["depth"] = (1, spec.camera.frames, *spec.camera.shape)
     inputs |= {state.name: state.shape for state in spec.recurrent}
-    outputs = {"action": (1, len(spec.joints)), **{f"next_{state.name}": state.shape for state in spec.recurrent}}
+    outputs = {
+        "action": (1, len(spec.joints)),
+        **{f"next_{state.name}": state.shape for state in spec.recurrent},
+    }
     result: dict[str, tuple[Shapes, Shapes]] = {"policy": (inputs, outputs)}
     if spec.estimator:
         observation = {"observation": (1, spec.size(spec.estimator.observations))}
@@ -81,7 +88,11 @@ class BundleFiles:
     @classmethod
     def read(cls, policy: str | Path) -> "BundleFiles":
         path = find_bundle(policy)
-        spec = validate(PolicySpec, parse_yaml(read_bytes(path / SPEC_FILE, MAX_YAML_BYTES), path / SPEC_FILE), path / SPEC_FILE)
+        spec = validate(
+            PolicySpec,
+            parse_yaml(read_bytes(path / SPEC_FILE, MAX_YAML_BYTES), path / SPEC_FILE),
+            path / SPEC_FILE,
+        )
         models = {name: read_bytes(path / f"{name}.onnx", MAX_MODEL_BYTES) for name in interfaces(spec)}
         # Of the meaning and not the text, so that line ends and notes do not change a bundle's identity.
         digest = hashlib.sha256(spec.model_dump_json(exclude={"provenance"}, exclude_defaults=True).encode())
@@ -107,7 +118,9 @@ class BundleFiles:
     def _recorded(self, name: str, shapes: Shapes) -> dict[str, Array]:
         path = self.path / CHECKS_FILE
         try:
-            with np.lib.npyio.NpzFile(io.BytesIO(read_bytes(path, MAX_CHECKS_BYTES)), allow_pickle=False) as arrays:
+            with np.lib.npyio.NpzFile(
+                io.BytesIO(read_bytes(path, MAX_CHECKS_BYTES)), allow_pickle=False
+            ) as arrays:
                 if sum(member.file_size for member in arrays.zip.infolist()) > MAX_CHECKS_BYTES:
                     raise SurefootError(f"{path} unpacks to more than {MAX_CHECKS_BYTES / 1e6:g} MB")
                 return {
@@ -142,7 +155,9 @@ def check_destination(out: Path, replace: bool) -> None:
     if not (out / SPEC_FILE).is_file() or {entry.name for entry in out.iterdir()} - _FILES:
         raise SurefootError(f"{out} already exists and holds more than a bundle. Choose another --out.")
     if not replace:
-        raise SurefootError(f"{out} already holds a bundle. Choose another --out, or add --force to replace it.")
+        raise SurefootError(
+            f"{out} already holds a bundle. Choose another --out, or add --force to replace it."
+        )
 
 
 def write_bundle(out: Path, spec: PolicySpec, models: Mapping[str, bytes], replace: bool = False) -> Bundle:
@@ -152,16 +167,23 @@ def write_bundle(out: Path, spec: PolicySpec, models: Mapping[str, bytes], repla
     for name, (inputs, outputs) in interfaces(spec).items():
         network = Network(models[name], f"the {name} network", inputs, outputs)
         samples = [
-            {key: rng.uniform(-0.3, 0.3, shape).astype(np.float32) + 0.5 * (key == "depth") for key, shape in inputs.items()}
+            {
+                key: rng.uniform(-0.3, 0.3, shape).astype(np.float32) + 0.5 * (key == "depth")
+                for key, shape in inputs.items()
+            }
             for _ in range(CHECK_SAMPLES)
         ]
         samples = [sample | network.probe(sample) for sample in samples]
         checks |= {f"{name}.{key}": np.stack([sample[key] for sample in samples]) for key in samples[0]}
-    text = yaml.safe_dump(spec.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None, width=120)
+    text = yaml.safe_dump(
+        spec.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None, width=120
+    )
     files = {SPEC_FILE: text.encode(), **{f"{name}.onnx": model for name, model in models.items()}}
 
     try:
-        same = all((out / name).is_file() and (out / name).read_bytes() == data for name, data in files.items())
+        same = all(
+            (out / name).is_file() and (out / name).read_bytes() == data for name, data in files.items()
+        )
         check_destination(out, replace or same)
         out = out.resolve()
         out.parent.mkdir(parents=True, exist_ok=True)

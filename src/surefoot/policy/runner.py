@@ -17,7 +17,9 @@ class PolicyRunner:
         self.spec = spec = bundle.spec
         joints = {joint.name: joint for joint in (*spec.joints, *spec.held_joints)}
         ordered = [joints[name] for name in spec.description.joint_names]
-        self.rest = JointTargets(*(np.array([getattr(joint, key) for joint in ordered]) for key in ("default", "kp", "kd")))
+        self.rest = JointTargets(
+            *(np.array([getattr(joint, key) for joint in ordered]) for key in ("default", "kp", "kd"))
+        )
         self.depth = DepthHistory(spec.camera) if spec.camera else None
         self._sensors = SensorTerms(spec)
         self._action_scale = self._sensors.sign * [joint.action_scale for joint in spec.joints]
@@ -37,7 +39,11 @@ class PolicyRunner:
 
     def observe(self, state: RobotState, command: Array, velocity_body: Array) -> None:
         command = self.clamp(command)
-        terms = self._sensors(state) | {"command": command, "last_action": self._action, "linear_velocity": velocity_body}
+        terms = self._sensors(state) | {
+            "command": command,
+            "last_action": self._action,
+            "linear_velocity": velocity_body,
+        }
         self._history.push(terms | self._gait.advance(command) if self._gait else terms)
 
     def inputs(self, now_s: float) -> dict[str, Array]:
@@ -57,6 +63,9 @@ class PolicyRunner:
     def follow(self, state: RobotState, applied: JointTargets) -> None:
         """Takes as its last action the one that would have given the torque that was applied."""
         rest, motors = self.rest, self._sensors.motors
-        torque = applied.kp * (applied.position - state.joint_position) + (rest.kd - applied.kd) * state.joint_velocity
+        torque = (
+            applied.kp * (applied.position - state.joint_position)
+            + (rest.kd - applied.kd) * state.joint_velocity
+        )
         position = state.joint_position + torque / np.maximum(rest.kp, 1.0)
         self._action = (position - rest.position)[motors] / self._action_scale

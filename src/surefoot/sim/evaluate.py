@@ -31,11 +31,15 @@ def _start_worker() -> None:
 _load_once = cache(load_bundle)
 
 
-def _work(path: Path, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
+def _work(
+    path: Path, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]
+) -> Trial:
     return run_trial(_load_once(path), plan, condition, speed_m_s, seed)
 
 
-def _in_workers(work: Callable[[tuple[int, int]], Trial], seeds: list[tuple[int, int]], workers: int) -> Iterator[Trial]:
+def _in_workers(
+    work: Callable[[tuple[int, int]], Trial], seeds: list[tuple[int, int]], workers: int
+) -> Iterator[Trial]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield from pool.map(work, seeds)
@@ -46,7 +50,9 @@ def _in_workers(work: Callable[[tuple[int, int]], Trial], seeds: list[tuple[int,
 def check_speed(bundle: Bundle, speed_m_s: float) -> None:
     fastest = bundle.spec.commands.forward[1]
     if not 0.05 <= speed_m_s <= fastest:
-        raise SurefootError(f"the speed must be from 0.05 to {fastest:g} m/s, the fastest that {bundle.spec.name} was trained for")
+        raise SurefootError(
+            f"the speed must be from 0.05 to {fastest:g} m/s, the fastest that {bundle.spec.name} was trained for"
+        )
 
 
 def evaluate(
@@ -99,7 +105,12 @@ def summarise(results: list[Trial]) -> dict[str, Any]:
         "torque_rms": root_mean("torque"),
         "action_rate_rms": root_mean("target_rate"),
         "failures": [
-            {"trial": index, "outcome": trial.outcome, "cause": trial.detail, "distance_m": round(trial.distance_m, 2)}
+            {
+                "trial": index,
+                "outcome": trial.outcome,
+                "cause": trial.detail,
+                "distance_m": round(trial.distance_m, 2),
+            }
             for index, trial in enumerate(results)
             if trial.outcome != "finished"
         ],

@@ -27,4 +27,6 @@ class Timing:
             "latency_p99_ms": p99,
             "latency_max_ms": worst,
         }
-        return {key: round(float(value), 3) for key, value in figures.items()} | {"missed_ticks": self.ticks - self.commands}
+        return {key: round(float(value), 3) for key, value in figures.items()} | {
+            "missed_ticks": self.ticks - self.commands
+        }

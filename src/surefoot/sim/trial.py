@@ -63,11 +63,19 @@ class Landings:
             self.shares.append(float((level < _SUPPORT_M).mean()))
 
 
-def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
+def run_trial(
+    bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]
+) -> Trial:
     rng = np.random.default_rng(seed)
     course = plan.build(rng, RUN_UP_M if speed_m_s > RUN_UP_ABOVE_M_S else 0.0)
     x, y = to_world((rng.uniform(-START_SPREAD_M, START_SPREAD_M), 0), course.start)
-    stack = Lockstep(bundle, course, condition, rng, (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD)))
+    stack = Lockstep(
+        bundle,
+        course,
+        condition,
+        rng,
+        (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD)),
+    )
     stack.stand_up()
     world, progress, landings = stack.world, Progress(course), Landings(stack.world)
     outcome, detail = "timeout", ""
@@ -81,7 +89,9 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
             outcome = "finished"
             break
         if world.camera and condition.blind_before_m:
-            world.camera.covered = any(a - condition.blind_before_m <= progress.distance_m <= b for a, b in course.obstacles)
+            world.camera.covered = any(
+                a - condition.blind_before_m <= progress.distance_m <= b for a, b in course.obstacles
+            )
         before = stack.targets
         stack.tick(steer(to_body(aim, world.pose), speed_m_s))
         landings.update()

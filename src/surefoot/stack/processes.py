@@ -40,7 +40,9 @@ def _node(name: str, namespace: str, parameters: Mapping[str, object], essential
         **program,
         exec_name=name,
         namespace=namespace,
-        parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}],
+        parameters=[
+            {key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}
+        ],
         remappings=[("/clock", "clock")],
         additional_env=_ONE_THREAD,
         output={"both": "screen"} if name != "viewer" else {"stderr": "screen", "stdout": "log"},
@@ -52,9 +54,13 @@ def _joy_node(namespace: str) -> Node:
     try:
         get_package_prefix("joy")
     except PackageNotFoundError:
-        raise SurefootError("joy:=true needs ROS's joy package. Install it: sudo apt install ros-$ROS_DISTRO-joy") from None
+        raise SurefootError(
+            "joy:=true needs ROS's joy package. Install it: sudo apt install ros-$ROS_DISTRO-joy"
+        ) from None
     # Repeating matters: the commander takes a silent pad for a released one.
-    return Node(package="joy", executable="joy_node", namespace=namespace, parameters=[{"autorepeat_rate": 20.0}])
+    return Node(
+        package="joy", executable="joy_node", namespace=namespace, parameters=[{"autorepeat_rate": 20.0}]
+    )
 
 
 def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
@@ -70,7 +76,19 @@ def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
         # Launch leaves its nodes running when it is killed.
         SetEnvironmentVariable(LAUNCHER_PID, str(os.getpid())),
         *([_joy_node(namespace)] if arguments.joy else []),
-        node("simulator", "robot", "fallback", "course", "condition", "seed", "speed", "arm", "guide", "report", "pace"),
+        node(
+            "simulator",
+            "robot",
+            "fallback",
+            "course",
+            "condition",
+            "seed",
+            "speed",
+            "arm",
+            "guide",
+            "report",
+            "pace",
+        ),
         node("proprioception", "robot"),
         node("depth"),
         node("estimator", "robot"),

@@ -45,8 +45,12 @@ def _straight(
     """Ground at height 0 that changes to each (x, height) in turn."""
     edges = [-_BEFORE_M, *(x for x, _ in levels), goal_x + _AFTER_M]
     tops = [0.0, *(top for _, top in levels)]
-    ground = [block((a, b), WIDTH, top, min(tops) - 1) for a, b, top in zip(edges, edges[1:], tops, strict=False)]
-    return Course(Terrain((*ground, *extra), field), ((goal_x, 0.0),), lowest_z=lowest_z, obstacles=tuple(obstacles))
+    ground = [
+        block((a, b), WIDTH, top, min(tops) - 1) for a, b, top in zip(edges, edges[1:], tops, strict=False)
+    ]
+    return Course(
+        Terrain((*ground, *extra), field), ((goal_x, 0.0),), lowest_z=lowest_z, obstacles=tuple(obstacles)
+    )
 
 
 class Flat(Design):
@@ -159,7 +163,12 @@ class Trail(Design):
             block((side[0], corner + 11.5), (north - 1.5, north + 1.5), 0.0),
             *_hill(corner + 2, north, 2.25, 0.25, 3),
         ]
-        spans = [(x, x + 4.5), (corner + 2.2, corner + 3.7), (corner + 5.5, corner + 5.9), (corner + north + 2, corner + north + 7.5)]
+        spans = [
+            (x, x + 4.5),
+            (corner + 2.2, corner + 3.7),
+            (corner + 5.5, corner + 5.9),
+            (corner + north + 2, corner + north + 7.5),
+        ]
         goals = ((corner, 0.0), (corner, north), (corner + 8.5, north))
         return Course(Terrain(tuple(boxes)), goals, obstacles=tuple(spans))
 

@@ -29,7 +29,9 @@ def plan_course(text: str) -> CoursePlan:
     for item in filter(None, parameters.split(",")):
         key, equals, value = (part.strip() for part in item.lower().partition("="))
         if not equals:
-            raise SurefootError(f"course {text}: write parameters as name=value with a decimal point, like gap:width=0.3,jitter=0.5")
+            raise SurefootError(
+                f"course {text}: write parameters as name=value with a decimal point, like gap:width=0.3,jitter=0.5"
+            )
         if key not in design.model_fields:
             raise SurefootError(f"course {name}: {unknown('parameter', key, design.model_fields)}")
         if key in values:

@@ -36,8 +36,14 @@ class Panel:
         self._state = gui.add_text("State", "starting", disabled=True)
         self._speed = gui.add_text("Speed", "", disabled=True)
         self._source = gui.add_text("Driven by", "", disabled=True)
-        self._message = gui.add_text("Message", "Click the ground to set a goal.", disabled=True, multiline=True)
-        for label, service, color in (("Stop", "stop", "red"), ("Arm", "arm", "green"), ("Emergency stop", "estop", "dark")):
+        self._message = gui.add_text(
+            "Message", "Click the ground to set a goal.", disabled=True, multiline=True
+        )
+        for label, service, color in (
+            ("Stop", "stop", "red"),
+            ("Arm", "arm", "green"),
+            ("Emergency stop", "estop", "dark"),
+        ):
             gui.add_button(label, color=color).on_click(lambda _, service=service: self._trigger(service))  # type: ignore[arg-type,misc]
         with gui.add_folder("Drive"):
             self._forward = gui.add_slider("Forward", -1.0, 1.0, 0.05, 0.0, hint="m/s")

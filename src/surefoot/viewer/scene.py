@@ -17,7 +17,13 @@ _CLICK_REACH_M = 60.0
 
 
 class Scene:
-    def __init__(self, server: viser.ViserServer, robot: Robot, course: Course, on_click: Callable[[tuple[float, float]], None]) -> None:
+    def __init__(
+        self,
+        server: viser.ViserServer,
+        robot: Robot,
+        course: Course,
+        on_click: Callable[[tuple[float, float]], None],
+    ) -> None:
         self._server, self._course, self._on_click = server, course, on_click
         scene = server.scene
         vertices, faces = course.terrain.mesh()
@@ -53,7 +59,9 @@ class Scene:
         client.camera.look_at = self._focus
 
     def _clicked(self, event: viser.SceneNodePointerEvent[viser.MeshHandle]) -> None:
-        points = np.array(event.ray_origin) + np.arange(0, _CLICK_REACH_M, 0.02)[:, None] * event.ray_direction
+        points = (
+            np.array(event.ray_origin) + np.arange(0, _CLICK_REACH_M, 0.02)[:, None] * event.ray_direction
+        )
         for stretch in np.array_split(points, 30):
             if (below := stretch[:, 2] <= self._course.terrain.height_at(stretch[:, :2])).any():
                 x, y, _ = stretch[below.argmax()].tolist()

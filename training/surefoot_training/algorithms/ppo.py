@@ -39,7 +39,9 @@ class PpoLearner:
         self._stage, self._env = stage, env
         self._obs = env.reset()
         self._actor = getattr(networks, stage.learn)
-        storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
+        storage = RolloutStorage(
+            "rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device)
+        )
         self._ppo = _CappedPPO(
             self._actor,
             networks.critic,
@@ -56,7 +58,9 @@ class PpoLearner:
         )
         if not env.mirror_by_phase:
             self._ppo.symmetry = _Augmentation(env, Mirror(env.spec, env.device), use_data_augmentation=True)
-        self.optimizer = self._ppo.optimizer = torch.optim.Adam(self._ppo.optimizer.param_groups[0]["params"], stage.learning_rate[0], fused=True)
+        self.optimizer = self._ppo.optimizer = torch.optim.Adam(
+            self._ppo.optimizer.param_groups[0]["params"], stage.learning_rate[0], fused=True
+        )
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         ppo, log_std = self._ppo, self._actor.distribution.log_std_param

@@ -15,13 +15,18 @@ class DeployedPolicy(nn.Module):
         self._mirror = Mirror(spec, torch.device("cpu")) if mirror_by_phase else None
         # Where each term's newest frame starts.
         self._newest = {
-            term.term: spec.size(spec.observations[: index + 1]) - spec.width(term) for index, term in enumerate(spec.observations)
+            term.term: spec.size(spec.observations[: index + 1]) - spec.width(term)
+            for index, term in enumerate(spec.observations)
         }
 
     def forward(self, observation: Tensor, depth: Tensor | None = None) -> tuple[Tensor]:
         groups = {"policy": observation} | ({} if depth is None else {"depth": depth})
         if self._mirror is None:
             return (self.policy(groups),)
-        rows = in_second_step(observation[:, self._newest["gait_sin"]], observation[:, self._newest["gait_cos"]])
-        action = self.policy({name: self._mirror.flip_rows(name, values, rows) for name, values in groups.items()})
+        rows = in_second_step(
+            observation[:, self._newest["gait_sin"]], observation[:, self._newest["gait_cos"]]
+        )
+        action = self.policy(
+            {name: self._mirror.flip_rows(name, values, rows) for name, values in groups.items()}
+        )
         return (self._mirror.flip_rows("action", action, rows),)

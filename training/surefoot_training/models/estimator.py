@@ -43,7 +43,9 @@ class VelocityNetwork(nn.Module):
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         blocks = observation.split([width * self.frames for width in self.widths], 1)
-        series = torch.cat([block.reshape(-1, self.frames, w) for block, w in zip(blocks, self.widths, strict=True)], 2)
+        series = torch.cat(
+            [block.reshape(-1, self.frames, w) for block, w in zip(blocks, self.widths, strict=True)], 2
+        )
         mean, log_std = self.layers(series.transpose(1, 2)).split(3, 1)
         return mean, torch.exp(2 * (_LOG_STD[0] + (_LOG_STD[1] - _LOG_STD[0]) * log_std.sigmoid()))
 

@@ -31,7 +31,9 @@ def _start_small(model: MLPModel) -> MLPModel:
 
 
 def make_teacher(obs: TensorDict, actions: int, layers: tuple[int, ...]) -> MLPModel:
-    return _start_small(MLPModel(obs, {"actor": ["teacher"]}, "actor", actions, layers, ACTIVATION, distribution_cfg=_noise()))
+    return _start_small(
+        MLPModel(obs, {"actor": ["teacher"]}, "actor", actions, layers, ACTIVATION, distribution_cfg=_noise())
+    )
 
 
 def make_critic(obs: TensorDict, layers: tuple[int, ...]) -> MLPModel:
@@ -73,7 +75,15 @@ class Policy(MLPModel):
     def __init__(self, spec: PolicySpec, layers: tuple[int, ...]) -> None:
         self._extra = DEPTH_FEATURES if spec.camera else 0
         obs = TensorDict({"policy": torch.zeros(1, spec.size(spec.observations))}, batch_size=[1])
-        super().__init__(obs, {"actor": ["policy"]}, "actor", len(spec.joints), layers, ACTIVATION, distribution_cfg=_noise())
+        super().__init__(
+            obs,
+            {"actor": ["policy"]},
+            "actor",
+            len(spec.joints),
+            layers,
+            ACTIVATION,
+            distribution_cfg=_noise(),
+        )
         self.encoder = DepthEncoder(spec.camera) if spec.camera else None
         _start_small(self)
 
@@ -81,4 +91,8 @@ class Policy(MLPModel):
         return int(self.obs_dim) + self._extra
 
     def get_latent(self, obs: Any, masks: Tensor | None = None, hidden_state: object = None) -> Tensor:
-        return obs["policy"] if self.encoder is None else torch.cat([obs["policy"], self.encoder(obs["depth"])], 1)
+        return (
+            obs["policy"]
+            if self.encoder is None
+            else torch.cat([obs["policy"], self.encoder(obs["depth"])], 1)
+        )

@@ -39,7 +39,12 @@ class MujocoSimulator:
     device = torch.device("cpu")
 
     def __init__(
-        self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, full: bool
+        self,
+        spec: PolicySpec,
+        terrains: Sequence[Terrain],
+        dynamics: Sequence[Dynamics],
+        envs: int,
+        full: bool,
     ) -> None:
         self._spec, self._robot = spec, spec.description
         body = self._body(full)
@@ -79,11 +84,15 @@ class MujocoSimulator:
         contact, link = mujoco.mjtSensor.mjSENS_CONTACT, mujoco.mjtObj.mjOBJ_BODY
         found_and_force, net_force = 0b11, 3
         for foot in robot.feet:
-            body.add_sensor(type=contact, objtype=link, objname=foot.link, intprm=[found_and_force, net_force, 1])
+            body.add_sensor(
+                type=contact, objtype=link, objname=foot.link, intprm=[found_and_force, net_force, 1]
+            )
         body.add_sensor(type=contact, intprm=[1, 0, 1])
         return body
 
-    def _compile(self, body: mujoco.MjSpec, terrain: Terrain, dynamics: Dynamics, boxes: int) -> mujoco.MjModel:
+    def _compile(
+        self, body: mujoco.MjSpec, terrain: Terrain, dynamics: Dynamics, boxes: int
+    ) -> mujoco.MjModel:
         # The models of a batch must hold the same numbers of everything, so spare shapes are parked.
         spare = (Box((0, 0, _AWAY), (0.01, 0.01, 0.01)),) * (boxes - len(terrain.boxes))
         field = terrain.field or HeightField((_AWAY, _AWAY), 0.01, np.full((2, 2), _AWAY))
@@ -152,7 +161,10 @@ class MujocoSimulator:
         limbs = np.ix_(rows, self._limbs)
         if not hasattr(self, "_geom_position"):
             # Bound late: copying every shape's pose slows a task that has no camera.
-            self._geom_position, self._geom_rotation = self._batch.bind("geom_xpos"), self._batch.bind("geom_xmat")
+            self._geom_position, self._geom_rotation = (
+                self._batch.bind("geom_xpos"),
+                self._batch.bind("geom_xmat"),
+            )
             self._batch.forward()
         center = _tensor(self._geom_position[limbs])
         axis = _tensor(self._geom_rotation[limbs]).reshape(len(rows), -1, 3, 3)[..., 2]

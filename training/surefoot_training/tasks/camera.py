@@ -23,7 +23,10 @@ class DepthPipeline:
         kernel = torch.tensor(blur_kernel(camera), dtype=torch.float32)
         # On images this small, a separable filter is fastest as two matrix products.
         self._blur = [self._filter(size, kernel).to(device) for size in (height, width)]
-        self._smear = [self._filter(size, torch.tensor([0.02, 0.2, 1, 2, 1, 0.2, 0.02])).to(device) for size in (height, width)]
+        self._smear = [
+            self._filter(size, torch.tensor([0.02, 0.2, 1, 2, 1, 0.2, 0.02])).to(device)
+            for size in (height, width)
+        ]
 
     @staticmethod
     def _filter(size: int, kernel: Tensor) -> Tensor:
@@ -45,7 +48,11 @@ class DepthPipeline:
         # 3: failed matches. The robot fills those that it knows of from their surroundings; others read as far.
         holes = self._blobs(depth, hole_share)
         known = (~holes).float()
-        depth = torch.where(holes, self._apply(self._smear, depth * known) / self._apply(self._smear, known).clamp(min=1e-6), depth)
+        depth = torch.where(
+            holes,
+            self._apply(self._smear, depth * known) / self._apply(self._smear, known).clamp(min=1e-6),
+            depth,
+        )
         white = self._blobs(depth, noise.white_share * chance(sigma_m, 0.2))
         depth = self._apply(self._blur, torch.where(white, min(camera.range_m[1], MAX_DEPTH_M), depth))  # 4
         (near, far), (low, high) = camera.range_m, camera.output_range
@@ -58,9 +65,17 @@ class DepthPipeline:
 class BatchCamera:
     """Renders every few ticks, which the policy meets as a delay that varies."""
 
-    def __init__(self, camera: Camera, noise: DepthNoise, every: int, ground: Ground, simulator: Simulator) -> None:
+    def __init__(
+        self, camera: Camera, noise: DepthNoise, every: int, ground: Ground, simulator: Simulator
+    ) -> None:
         device, envs = simulator.device, len(ground.tile)
-        self._camera, self._noise, self._every, self._ground, self._simulator = camera, noise, every, ground, simulator
+        self._camera, self._noise, self._every, self._ground, self._simulator = (
+            camera,
+            noise,
+            every,
+            ground,
+            simulator,
+        )
         self._pipeline = DepthPipeline(camera, noise, device)
         rays = torch.tensor(policy_intrinsics(camera).rays(), dtype=torch.float32, device=device)
         self._rays = functional.normalize(rays, dim=1)
@@ -79,7 +94,11 @@ class BatchCamera:
 
     def _randomise(self, ids: Tensor) -> None:
         noise = self._noise
-        roll, pitch, yaw = spread(ids, noise.roll_yaw_rad), spread(ids, noise.pitch_rad), spread(ids, noise.roll_yaw_rad)
+        roll, pitch, yaw = (
+            spread(ids, noise.roll_yaw_rad),
+            spread(ids, noise.pitch_rad),
+            spread(ids, noise.roll_yaw_rad),
+        )
         skew = torch.stack([0 * yaw, -yaw, pitch, yaw, 0 * yaw, -roll, -pitch, roll, 0 * yaw], 1)
         self._turn[ids] = torch.linalg.matrix_exp(skew.reshape(-1, 3, 3))
         self._shift[ids] = spread(self._shift[ids], noise.position_m)
@@ -91,7 +110,9 @@ class BatchCamera:
         """Ideal depth in metres: (n, height, width)."""
         view = self._simulator.view(ids)
         position, rotation = view.position + self._shift[ids], view.rotation @ self._turn[ids]
-        depth = self._ground.rays.depth(self._ground.tile[ids], position, rotation, view.limb_ends, view.limb_radius, self._rays)
+        depth = self._ground.rays.depth(
+            self._ground.tile[ids], position, rotation, view.limb_ends, view.limb_radius, self._rays
+        )
         return depth.unflatten(1, self._camera.shape)
 
     def _capture(self, ids: Tensor) -> Tensor:
@@ -114,7 +135,9 @@ class BatchCamera:
             slot = clock[ids] // self._every
             # On the robot, lost depth repeats the last frame, and the command stops after the blind budget.
             lost = self._fragile & (commands.stands | (commands.stops_soon_s < self._camera.blind_budget_s))
-            frames = torch.where(lost[ids, None, None], self._frames[ids, (slot - 1) % slots], self._capture(ids))
+            frames = torch.where(
+                lost[ids, None, None], self._frames[ids, (slot - 1) % slots], self._capture(ids)
+            )
             self._frames[ids, slot % slots] = frames
         newest = (clock - self._delay) // self._every
         rows = self._all[:, None] * slots + (newest[:, None] - self._ages) % slots

@@ -37,7 +37,9 @@ class Commands:
     def reset(self, ids: Tensor) -> None:
         config = self._config
         whole_range = uniform(ids, SLOWEST_M_S, self._ranges.forward[1])
-        self._speed[ids] = torch.where(chance(ids, config.any_speed), whole_range, uniform(ids, *config.speed))
+        self._speed[ids] = torch.where(
+            chance(ids, config.any_speed), whole_range, uniform(ids, *config.speed)
+        )
         self.wanders[ids] = chance(ids, config.wander)
         self.value[ids] = 0
         self._new_goal(ids)
@@ -48,7 +50,9 @@ class Commands:
     def _new_goal(self, ids: Tensor) -> None:
         ground, patch = self._ground, torch.randint_like(ids, PATCHES)
         tile = ground.tile[ids]
-        self.goal[ids] = torch.where(self.wanders[ids, None], ground.any_goals[tile, patch], ground.far_goals[tile, patch])
+        self.goal[ids] = torch.where(
+            self.wanders[ids, None], ground.any_goals[tile, patch], ground.far_goals[tile, patch]
+        )
 
     def _plan(self, ids: Tensor) -> None:
         """Draws what follows the present stretch."""

@@ -10,7 +10,11 @@ from surefoot_training.simulators.base import BatchState
 from surefoot_training.tasks.ground import Ground
 
 # Points around the base and around each sole, in the base's heading frame. Both are symmetric in y.
-BASE_SCAN = [(x, y) for x in (-0.1, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.05, 1.2) for y in (-0.32, -0.16, 0, 0.16, 0.32)]
+BASE_SCAN = [
+    (x, y)
+    for x in (-0.1, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.05, 1.2)
+    for y in (-0.32, -0.16, 0, 0.16, 0.32)
+]
 FOOT_SCAN = [(x, 0.0) for x in (-0.13, -0.08, 0, 0.08, 0.13, 0.19, 0.26, 0.34, 0.43, 0.53, 0.64)]
 FOOT_SCAN += [(x, y) for x in (0.0, 0.18) for y in (-0.1, 0.1)]
 # In each foot's own heading frame: the sole, a margin around it, then the ground just ahead.
@@ -96,5 +100,9 @@ class Motion:
         near = self.ground.height(*_around(feet[..., :2] + shift, heading, base.new_tensor(FOOT_SCAN)))
         # A camera cannot always tell how deep a pit is, so all pits look alike, and deeper than any step down.
         far = torch.where(far < self.pit_z, _PIT, (far - base[..., 2] + 0.74).clamp(-0.55, 0.8))
-        near = torch.where(near < self.pit_z, _PIT, (near - feet[..., 2].repeat_interleave(len(FOOT_SCAN), 1)).clamp(-0.55, 0.6))
+        near = torch.where(
+            near < self.pit_z,
+            _PIT,
+            (near - feet[..., 2].repeat_interleave(len(FOOT_SCAN), 1)).clamp(-0.55, 0.6),
+        )
         return torch.cat([far, near], 1)

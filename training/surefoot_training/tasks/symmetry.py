@@ -36,14 +36,19 @@ def _points(points: list[tuple[float, float]]) -> Flip:
 
 def _term_flips(spec: PolicySpec) -> dict[str, Flip]:
     names = [joint.name for joint in spec.joints]
-    others = [name.replace("left", "right") if "left" in name else name.replace("right", "left") for name in names]
+    others = [
+        name.replace("left", "right") if "left" in name else name.replace("right", "left") for name in names
+    ]
     if lonely := set(others) - set(names):
         raise SurefootError(f"policy.driven must be the same on both sides, but leaves out {min(lonely)}")
     joints = (
         np.array([names.index(name) for name in others]),
         np.array([-1 if "roll" in name or "yaw" in name else 1 for name in names]),
     )
-    vector, half_a_cycle = _signs(1, -1, 1), _signs(*[-1] * len(spec.gait_clock.offsets if spec.gait_clock else ()))
+    vector, half_a_cycle = (
+        _signs(1, -1, 1),
+        _signs(*[-1] * len(spec.gait_clock.offsets if spec.gait_clock else ())),
+    )
     return {
         **dict.fromkeys(("joint_position", "joint_velocity", "last_action"), joints),
         **dict.fromkeys(("projected_gravity", "acceleration", "linear_velocity"), vector),
@@ -70,7 +75,10 @@ class Mirror:
         index, sign = _join([terms[name] for name in layout.sources])
         # Each column of a frame takes the place of its twin within the same term.
         frame = np.concatenate(
-            [columns[[list(layout.pick[columns]).index(i) for i in index[layout.pick[columns]]]] for columns in layout.columns]
+            [
+                columns[[list(layout.pick[columns]).index(i) for i in index[layout.pick[columns]]]]
+                for columns in layout.columns
+            ]
         )
         age, column = np.divmod(layout.gather, layout.width)
         place = {cell: position for position, cell in enumerate(layout.gather.tolist())}
@@ -81,7 +89,10 @@ class Mirror:
             "action": terms["last_action"],
         }
         self._flips = {
-            group: (torch.as_tensor(index, device=device), torch.tensor(sign, dtype=torch.float32, device=device))
+            group: (
+                torch.as_tensor(index, device=device),
+                torch.tensor(sign, dtype=torch.float32, device=device),
+            )
             for group, (index, sign) in flips.items()
         }
 
@@ -102,7 +113,9 @@ class Mirror:
             return values
         return torch.where(rows.reshape(-1, *[1] * (values.dim() - 1)), self.flip(group, values), values)
 
-    def __call__(self, env: object, obs: TensorDict | None, actions: Tensor | None) -> tuple[TensorDict | None, Tensor | None]:
+    def __call__(
+        self, env: object, obs: TensorDict | None, actions: Tensor | None
+    ) -> tuple[TensorDict | None, Tensor | None]:
         if obs is not None:
             both = {group: torch.cat([values, self.flip(group, values)]) for group, values in obs.items()}
             obs = TensorDict(both, batch_size=[2 * len(obs)])

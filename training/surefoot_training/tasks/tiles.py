@@ -106,7 +106,11 @@ def slope(difficulty: float, rng: Generator) -> Tile:
     angle, run = _lerp(0.05, 0.45, difficulty), rng.uniform(1.3, 1.9)
     top, width = run * math.tan(angle), float(np.ptp(Y_RANGE))
     a, b, c, d = FIRST_OBSTACLE_X + np.cumsum([0, run, rng.uniform(0.4, 1.0), run])
-    hill = ramp((a, 0, 0), (b, 0, top), width), block((b, c), Y_RANGE, top), ramp((c, 0, top), (d, 0, 0), width)
+    hill = (
+        ramp((a, 0, 0), (b, 0, top), width),
+        block((b, c), Y_RANGE, top),
+        ramp((c, 0, top), (d, 0, 0), width),
+    )
     return Tile(Terrain((_ground(), *hill)), d + 0.7, min_friction=math.tan(angle) + 0.15)
 
 

@@ -31,7 +31,9 @@ def import_policy(source: Path, out: Path, replace: bool = False) -> Bundle:
     except KeyError as error:
         raise SurefootError(f"{source}: this {project} export lacks the setting {error}") from None
     except (TypeError, ValueError, AttributeError, IndexError, ZeroDivisionError) as error:
-        raise SurefootError(f"{source}: a setting in this {project} export has the wrong form: {brief(error)}") from None
+        raise SurefootError(
+            f"{source}: a setting in this {project} export has the wrong form: {brief(error)}"
+        ) from None
     name = source.resolve().stem if source.is_file() else source.resolve().name
     data |= {"format": FORMAT, "name": name[:80], "robot": "g1", "provenance": {"imported_from": project}}
     return write_bundle(out, validate(PolicySpec, data, source), {"policy": model}, replace)

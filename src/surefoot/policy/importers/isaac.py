@@ -40,10 +40,14 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def check_period(path: Path, period_s: float) -> None:
     if abs(period_s - TICK_S) > 1e-6:
-        raise SurefootError(f"{path}: the policy runs every {period_s:g} s, and Surefoot runs policies every {TICK_S} s")
+        raise SurefootError(
+            f"{path}: the policy runs every {period_s:g} s, and Surefoot runs policies every {TICK_S} s"
+        )
 
 
-def convert_term(path: Path, name: str, function: str, config: dict[str, Any], history: int | None = None) -> dict[str, Any]:
+def convert_term(
+    path: Path, name: str, function: str, config: dict[str, Any], history: int | None = None
+) -> dict[str, Any]:
     if function not in TERMS:
         called = "" if function == name else f" ({function})"
         raise SurefootError(f"{path}: unknown observation term {name!r}{called}. Known: {', '.join(TERMS)}.")
@@ -51,7 +55,9 @@ def convert_term(path: Path, name: str, function: str, config: dict[str, Any], h
         raise SurefootError(f"{path}: the observation term {name!r} has modifiers, which cannot be imported")
     asset = (config.get("params") or {}).get("asset_cfg") or {}
     if asset.get("joint_names") not in (None, ".*", [".*"]) or asset.get("body_names"):
-        raise SurefootError(f"{path}: the observation term {name!r} picks its own joints or bodies, which cannot be imported")
+        raise SurefootError(
+            f"{path}: the observation term {name!r} picks its own joints or bodies, which cannot be imported"
+        )
     scale = config.get("scale")
     if isinstance(scale, list) and len(set(scale)) == 1:
         scale = scale[0]
@@ -67,7 +73,9 @@ def only_action(path: Path, actions: dict[str, Any]) -> dict[str, Any]:
     """The one action term, which must set the position of every joint."""
     name, action = next(iter(actions.items()))
     if len(actions) > 1 or not action.get("class_type", name).endswith("JointPositionAction"):
-        raise SurefootError(f"{path}: only one JointPositionAction can be imported, and this has {', '.join(actions)}")
+        raise SurefootError(
+            f"{path}: only one JointPositionAction can be imported, and this has {', '.join(actions)}"
+        )
     if action.get("joint_names", [".*"]) != [".*"] or action.get("clip"):
         raise SurefootError(f"{path}: the action {name!r} picks or clips joints, which cannot be imported")
     return dict(action)
