@@ -9,14 +9,9 @@ from surefoot.stack.processes import sim_processes
 
 
 def start(context: LaunchContext) -> list[GroupAction | LogInfo]:
-    arguments = check_sim_arguments(
-        {name: context.launch_configurations[name] for name in SimArguments.model_fields}
-    )
+    arguments = check_sim_arguments({name: context.launch_configurations[name] for name in SimArguments.model_fields})
     domain = loopback_settings(context.environment)["ROS_DOMAIN_ID"]
-    return [
-        LogInfo(msg=f"simulating on ROS_DOMAIN_ID={domain}"),
-        GroupAction(sim_processes(arguments, context)),
-    ]
+    return [LogInfo(msg=f"simulating on ROS_DOMAIN_ID={domain}"), GroupAction(sim_processes(arguments, context))]
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -18,9 +18,7 @@ class Parser(argparse.ArgumentParser):
 def at_least(minimum: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not (text.isdecimal() and int(text) >= minimum):
-            raise argparse.ArgumentTypeError(
-                f"must be a whole number of at least {minimum}, and not {text!r}"
-            )
+            raise argparse.ArgumentTypeError(f"must be a whole number of at least {minimum}, and not {text!r}")
         return int(text)
 
     return whole_number

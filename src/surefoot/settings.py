@@ -37,9 +37,7 @@ class StrictLoader(yaml.SafeLoader):
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    raise yaml.MarkedYAMLError(
-                        problem=f"{key.value!r} is given twice", problem_mark=key.start_mark
-                    )
+                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
@@ -66,9 +64,7 @@ def parse_yaml(content: bytes, source: object, loader: type[StrictLoader] = Stri
     except (ValueError, RecursionError) as error:
         raise SurefootError(f"{source}: invalid YAML: {brief(error)}") from None
     if not isinstance(data, dict):
-        raise SurefootError(
-            f"{source} must hold 'key: value' lines" + (", but is empty" if data is None else "")
-        )
+        raise SurefootError(f"{source} must hold 'key: value' lines" + (", but is empty" if data is None else ""))
     return data
 
 
@@ -83,9 +79,7 @@ def validate(kind: type[S], data: object, source: object) -> S:
     except pydantic.ValidationError as error:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         first = min(error.errors(include_url=False), key=lambda item: item["type"] != "extra_forbidden")
-        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(
-            "."
-        )
+        key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(".")
         if first["type"] == "extra_forbidden":
             raise SurefootError(f"{source}: unknown key {key!r}") from None
         if first["type"] == "missing":

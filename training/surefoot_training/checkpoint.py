@@ -40,9 +40,7 @@ class Checkpoint:
         try:
             data = torch.load(path, map_location="cpu", weights_only=True)
         except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
-            raise SurefootError(
-                f"{path} is damaged, or is not a Surefoot checkpoint: {brief(error)}"
-            ) from None
+            raise SurefootError(f"{path} is damaged, or is not a Surefoot checkpoint: {brief(error)}") from None
         if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
             raise SurefootError(f"{path} is not a Surefoot checkpoint of format {FORMAT}")
         return cls(**data)

@@ -18,8 +18,7 @@ def _parser() -> Parser:
     parser = Parser(prog="surefoot")
     commands = parser.add_subparsers(required=True)
     train = commands.add_parser(
-        "train",
-        description="Run a recipe's stages, export the policy, and benchmark it. Run it again to resume.",
+        "train", description="Run a recipe's stages, export the policy, and benchmark it. Run it again to resume."
     )
     train.add_argument(
         "recipe", help=f"{', '.join(sorted(path.stem for path in RECIPES.glob('*.yaml')))}, or a YAML file"
@@ -28,16 +27,10 @@ def _parser() -> Parser:
     train.add_argument("--envs", type=at_least(1), help="in every stage")
     train.add_argument("--iterations", type=at_least(1), help="of every stage")
     train.add_argument("--seed", type=at_least(0))
-    train.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="like stages.walk.entropy=0.01"
-    )
-    train.add_argument(
-        "--run", type=Path, help="the folder for the checkpoint and logs (default: runs/RECIPE)"
-    )
+    train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="like stages.walk.entropy=0.01")
+    train.add_argument("--run", type=Path, help="the folder for the checkpoint and logs (default: runs/RECIPE)")
     train.set_defaults(handler=_train)
-    export = commands.add_parser(
-        "export", description="Write a run's policy as a bundle, checked against torch."
-    )
+    export = commands.add_parser("export", description="Write a run's policy as a bundle, checked against torch.")
     export.add_argument("run", type=Path, help="the run's folder")
     export.set_defaults(handler=_export)
     for command in (train, export):

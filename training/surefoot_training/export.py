@@ -32,10 +32,7 @@ VERIFIED_SAMPLES = 50
 
 def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
     def sample() -> dict[str, Tensor]:
-        return {
-            name: torch.rand(shape) if name == "depth" else torch.randn(shape)
-            for name, shape in inputs.items()
-        }
+        return {name: torch.rand(shape) if name == "depth" else torch.randn(shape) for name, shape in inputs.items()}
 
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
@@ -52,15 +49,8 @@ def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
     model.ir_version = IR_VERSION
     # The exporter's notes hold stack traces, with the paths of the machine that trained.
     graph = model.graph
-    for part in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
+    for part in parts:
         del part.metadata_props[:]
     data = bytes(model.SerializeToString())
 
@@ -80,7 +70,7 @@ def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
 
 def _with_ranges(spec: PolicySpec, terms: tuple[Term, ...], seen: Tensor | None) -> list[dict[str, Any]]:
     ranges = [
-        None if seen is None else seen.T[columns].double().round(decimals=2).tolist()
+        None if seen is None else seen.double().numpy().T[columns].round(2).tolist()
         for columns in Layout(spec, terms).columns
     ]
     return [term.model_dump() | {"trained_range": found} for term, found in zip(terms, ranges, strict=True)]
@@ -98,24 +88,18 @@ def export(run: Path, out: Path, replace: bool = False) -> Bundle:
     recipe = validate(Recipe, checkpoint.recipe, run)
     trained = {recipe.stages[name].learn for name in checkpoint.iterations}
     if not trained & {"policy", "imitation"}:
-        raise SurefootError(
-            f"{run} has only a teacher so far, and a teacher cannot run on a robot. Train it further."
-        )
+        raise SurefootError(f"{run} has only a teacher so far, and a teacher cannot run on a robot. Train it further.")
     spec = policy_spec(recipe)
     networks = Networks(spec, recipe.policy)
     networks.load_state_dict(checkpoint.networks, strict=False)
 
     data = spec.model_dump()
     data["observations"] = _with_ranges(spec, spec.observations, checkpoint.ranges.get("policy"))
-    modules: dict[str, nn.Module] = {
-        "policy": DeployedPolicy(networks.policy, spec, recipe.policy.symmetry == "phase")
-    }
+    modules: dict[str, nn.Module] = {"policy": DeployedPolicy(networks.policy, spec, recipe.policy.symmetry == "phase")}
     data["estimator"] = None
     if spec.estimator and networks.estimator and "estimator" in trained:
         data["estimator"] = {
-            "observations": _with_ranges(
-                spec, spec.estimator.observations, checkpoint.ranges.get("estimator")
-            )
+            "observations": _with_ranges(spec, spec.estimator.observations, checkpoint.ranges.get("estimator"))
         }
         modules["estimator"] = networks.estimator
     data["provenance"] = {
@@ -123,15 +107,11 @@ def export(run: Path, out: Path, replace: bool = False) -> Bundle:
         "commit": _commit(),
         "seed": recipe.seed,
         "steps": sum(
-            done * recipe.stages[name].envs * recipe.stages[name].steps
-            for name, done in checkpoint.iterations.items()
+            done * recipe.stages[name].envs * recipe.stages[name].steps for name, done in checkpoint.iterations.items()
         ),
         "minutes": round(sum(checkpoint.seconds.values()) / 60, 1),
     }
     spec = validate(PolicySpec, data, run)
     return write_bundle(
-        out,
-        spec,
-        {name: to_onnx(modules[name], *shapes) for name, shapes in interfaces(spec).items()},
-        replace,
+        out, spec, {name: to_onnx(modules[name], *shapes) for name, shapes in interfaces(spec).items()}, replace
     )

@@ -47,9 +47,7 @@ def _read(name: str, folder: Path, parents: tuple[Path, ...]) -> dict[str, Any]:
     return merge(base, {"name": path.stem, **data})
 
 
-def load_recipe(
-    name: str, overrides: Sequence[str] = (), every_stage: dict[str, int] | None = None
-) -> Recipe:
+def load_recipe(name: str, overrides: Sequence[str] = (), every_stage: dict[str, int] | None = None) -> Recipe:
     """A shipped recipe or a file, with changes like `stages.walk.entropy=0.005`."""
     data = _read(name, Path(), ())
     for override in overrides:
@@ -63,8 +61,7 @@ def load_recipe(
     if isinstance(data.get("stages"), dict):
         stages = {key: stage for key, stage in data["stages"].items() if stage is not None}
         data["stages"] = {
-            key: stage | (every_stage or {}) if isinstance(stage, dict) else stage
-            for key, stage in stages.items()
+            key: stage | (every_stage or {}) if isinstance(stage, dict) else stage for key, stage in stages.items()
         }
     return validate(Recipe, data, f"recipe {name}")
 
@@ -113,16 +110,11 @@ def policy_spec(recipe: Recipe) -> PolicySpec:
         if camera.stride % camera.render_every:
             raise SurefootError(f"recipe {recipe.name}: policy.camera.render_every must divide the stride")
         data["camera"] = vars(robot.camera) | camera.model_dump(exclude={"render_every"}) | {"blur_size": 3}
-    if policy.symmetry == "phase" and not {"gait_sin", "gait_cos"} <= {
-        term.term for term in policy.observations
-    }:
-        raise SurefootError(
-            f"recipe {recipe.name}: `symmetry: phase` needs the observations gait_sin and gait_cos"
-        )
+    if policy.symmetry == "phase" and not {"gait_sin", "gait_cos"} <= {term.term for term in policy.observations}:
+        raise SurefootError(f"recipe {recipe.name}: `symmetry: phase` needs the observations gait_sin and gait_cos")
     if any(stage.learn == "estimator" for stage in recipe.stages.values()):
         terms = [
-            {"term": name, "scale": scale, "history": ESTIMATOR_FRAMES}
-            for name, scale in _ESTIMATOR_SCALES.items()
+            {"term": name, "scale": scale, "history": ESTIMATOR_FRAMES} for name, scale in _ESTIMATOR_SCALES.items()
         ]
         data["estimator"] = {"observations": terms}
     return validate(PolicySpec, data, f"recipe {recipe.name}, policy")

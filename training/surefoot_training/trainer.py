@@ -49,10 +49,7 @@ class Trainer:
         """Finds a late stage's mistakes now, and not after hours."""
         for name, task in self.tasks.items():
             where = f"recipe {self.recipe.name}, stage {name}"
-            for what, used, known in (
-                ("reward", task.rewards, REWARDS),
-                ("terrain", task.terrain.mix, KINDS),
-            ):
+            for what, used, known in (("reward", task.rewards, REWARDS), ("terrain", task.terrain.mix, KINDS)):
                 if strangers := [key for key in used if key not in known]:
                     raise SurefootError(f"{where}: {unknown(what, strangers[0], known)}")
                 if not any(used.values()):
@@ -124,9 +121,7 @@ class Trainer:
         if isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks)
         else:
-            learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(
-                stage, env, self.networks
-            )
+            learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)
         if first and checkpoint.optimizer:
             learner.optimizer.load_state_dict(checkpoint.optimizer)
 
@@ -138,16 +133,12 @@ class Trainer:
                 rate = end + (start - end) * (1 + math.cos(math.pi * iteration / stage.iterations)) / 2
                 figures = learner.iterate(iteration, rate) | env.report()
                 if not all(math.isfinite(value) for value in figures.values()):
-                    raise SurefootError(
-                        f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept."
-                    )
+                    raise SurefootError(f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept.")
                 for key, value in figures.items():
                     log.add_scalar(key, value, iteration)
                 self._note_ranges(env)
                 bar.set_postfix(
-                    reward=figures["episode/reward_rate"],
-                    level=float(env.ground.level.float().mean()),
-                    refresh=False,
+                    reward=figures["episode/reward_rate"], level=float(env.ground.level.float().mean()), refresh=False
                 )
                 bar.update()
                 now = time.monotonic()

@@ -23,9 +23,7 @@ def _parser() -> Parser:
         sub.set_defaults(handler=handler)
         return sub
 
-    demo = command(
-        "demo", "ros:demo", "walk a course in simulation with the ROS 2 stack, and show it in a browser"
-    )
+    demo = command("demo", "ros:demo", "walk a course in simulation with the ROS 2 stack, and show it in a browser")
     demo.add_argument("--robot", help="default: g1")
     demo.add_argument("--policy", help=f"{POLICY} (default: the robot's own)")
     demo.add_argument("--course", help=f"{COURSE} (default: trail)")
@@ -33,9 +31,7 @@ def _parser() -> Parser:
     demo.add_argument("--speed", type=float, help="m/s (default: 0.6)")
     demo.add_argument("--seed", type=at_least(0))
     demo.add_argument("--port", type=at_least(1), help="of the page (default: 8080)")
-    demo.add_argument(
-        "--headless", action="store_true", help="no page; exit 0 only if the course was finished"
-    )
+    demo.add_argument("--headless", action="store_true", help="no page; exit 0 only if the course was finished")
     add_json(demo)
 
     launch = command("launch", "ros:launch", "start a launch file, as `ros2 launch surefoot` does")
@@ -54,9 +50,7 @@ def _parser() -> Parser:
     add_json(evaluate)
 
     convert = command("import", "policies:convert", "convert another project's export to a bundle")
-    convert.add_argument(
-        "source", type=Path, help="an InstinctLab or unitree_rl_lab folder, or a holosoma .onnx file"
-    )
+    convert.add_argument("source", type=Path, help="an InstinctLab or unitree_rl_lab folder, or a holosoma .onnx file")
     convert.add_argument("--out", type=Path, required=True, help="the bundle's folder")
     convert.add_argument("--force", action="store_true", help="replace another bundle that is there")
     add_json(convert)

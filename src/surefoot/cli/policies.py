@@ -13,16 +13,15 @@ def _summary(bundle: Bundle) -> dict[str, object]:
         end = start + spec.size((term,))
         scale = f"{term.scale[0]:g}" if len(term.scale) == 1 else "by value"
         stride = f" every {term.stride} ticks" if term.stride > 1 else ""
-        terms.append(
-            f"{f'{start}:{end}':<9}{term.term}, {spec.width(term)} x {term.history}{stride}, scale {scale}"
-        )
+        terms.append(f"{f'{start}:{end}':<9}{term.term}, {spec.width(term)} x {term.history}{stride}, scale {scale}")
         start = end
     seen = "none"
     if camera := spec.camera:
         height, width = camera.shape
         seen = (
             f"{camera.frames} frames of {width}x{height} every {camera.stride} ticks, {camera.range_m[0]:g} to "
-            f"{camera.range_m[1]:g} m, {camera.delay_s[0]:g} to {camera.delay_s[1]:g} s late, blind for up to {camera.blind_budget_s:g} s"
+            f"{camera.range_m[1]:g} m, {camera.delay_s[0]:g} to {camera.delay_s[1]:g} s late, "
+            f"blind for up to {camera.blind_budget_s:g} s"
         )
     limits = [f"{name.removesuffix('_m')} {value:g} m" for name, value in spec.limits if value is not None]
     return {
@@ -67,8 +66,6 @@ def evaluate(args: Namespace) -> None:
         args.policy, args.course, args.condition, args.trials, args.seed, speed, progress=True
     )
     if not args.json:
-        causes = Counter(
-            ": ".join(filter(None, (item["outcome"], item["cause"]))) for item in figures["failures"]
-        )
+        causes = Counter(": ".join(filter(None, (item["outcome"], item["cause"]))) for item in figures["failures"])
         figures["failures"] = [f"{count} {cause}" for cause, count in causes.most_common()]
     print_figures(figures, args.json)

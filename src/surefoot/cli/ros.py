@@ -52,14 +52,9 @@ def launch(args: Namespace) -> int:
         from launch.launch_description_sources import get_launch_description_from_any_launch_file as describe
 
         declared = describe(str(path)).get_launch_arguments()
-        defaults = [
-            "".join(getattr(part, "text", "...") for part in item.default_value or ()) for item in declared
-        ]
+        defaults = ["".join(getattr(part, "text", "...") for part in item.default_value or ()) for item in declared]
         print_figures(
-            {
-                f"{item.name}:={default}": item.description
-                for item, default in zip(declared, defaults, strict=True)
-            },
+            {f"{item.name}:={default}": item.description for item, default in zip(declared, defaults, strict=True)},
             False,
         )
         return 0
@@ -71,9 +66,7 @@ def launch(args: Namespace) -> int:
 def demo(args: Namespace) -> int:
     require_ros()
     keys = ("robot", "policy", "course", "condition", "speed", "seed", "port")
-    arguments = {key: str(getattr(args, key)) for key in keys if getattr(args, key) is not None} | {
-        "guide": "true"
-    }
+    arguments = {key: str(getattr(args, key)) for key in keys if getattr(args, key) is not None} | {"guide": "true"}
     if not (args.headless or args.json):
         return _launch(_find(SIM_LAUNCH), arguments | {"viewer": "true"})
     with tempfile.TemporaryDirectory() as folder:

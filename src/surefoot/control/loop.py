@@ -51,11 +51,7 @@ class ControlLoop:
     def add_depth(self, bundle_hash: str, frame: DepthFrame) -> None:
         """A frame that is mostly holes counts as no frame."""
         for runner in self.runners:
-            if (
-                runner.depth
-                and runner.bundle.hash == bundle_hash
-                and frame.valid_fraction >= MIN_VALID_FRACTION
-            ):
+            if runner.depth and runner.bundle.hash == bundle_hash and frame.valid_fraction >= MIN_VALID_FRACTION:
                 runner.depth.add(frame.time_s, frame.image)
 
     def _objection(self, runner: PolicyRunner, now_s: float) -> str:
@@ -87,9 +83,7 @@ class ControlLoop:
             targets = self._advance(self.swap, state, targets, in_control)
         return MotorCommand(now_s, self.runner.bundle.hash, targets, objection)
 
-    def _advance(
-        self, swap: Swap, state: RobotState, targets: JointTargets, in_control: bool
-    ) -> JointTargets:
+    def _advance(self, swap: Swap, state: RobotState, targets: JointTargets, in_control: bool) -> JointTargets:
         incoming = swap.runner
         swap.waited_s += TICK_S
         if objection := self._objection(incoming, state.time_s):
@@ -124,9 +118,7 @@ def implausible(targets: JointTargets, state: RobotState, runner: PolicyRunner) 
         return "it gives NaN or infinite targets"
     robot = runner.spec.description
     # Policies do aim beyond a joint's range to get torque, but not this far.
-    excess = (
-        np.abs(targets.position - state.joint_position) * targets.kp / robot.joint_values("torque_limit_nm")
-    )
+    excess = np.abs(targets.position - state.joint_position) * targets.kp / robot.joint_values("torque_limit_nm")
     worst = int(np.argmax(np.minimum(excess / 3, np.abs(targets.position - state.joint_position))))
     if excess[worst] > 3 and abs(targets.position[worst] - state.joint_position[worst]) > 1:
         return f"it asks {robot.joint_names[worst]} for {excess[worst]:.0f} times its torque limit"

@@ -88,11 +88,7 @@ class Supervisor:
         targets = command.targets
         if len(targets.position) != len(self._lower) or not targets.is_finite():
             problem = "the policy gave NaN or incomplete targets"
-        elif (
-            min(targets.kp.min(), targets.kd.min()) < 0
-            or targets.kp.max() > MAX_KP
-            or targets.kd.max() > MAX_KD
-        ):
+        elif min(targets.kp.min(), targets.kd.min()) < 0 or targets.kp.max() > MAX_KP or targets.kd.max() > MAX_KD:
             problem = "the policy gave gains out of range"
         else:
             # One from the future answers some other robot's state, and would never go stale.
@@ -177,9 +173,7 @@ class Supervisor:
             targets = self._with_fallback(self._fallback, self._state, targets)
         return self._limit_torque(targets, self._state)
 
-    def _with_fallback(
-        self, fallback: PolicyRunner, state: RobotState, targets: JointTargets
-    ) -> JointTargets:
+    def _with_fallback(self, fallback: PolicyRunner, state: RobotState, targets: JointTargets) -> JointTargets:
         """The fallback watches every state, so that it takes over with a full history."""
         if state.time_s > self._observed_s:
             self._observed_s, self._balance = state.time_s, self._damping

@@ -27,9 +27,7 @@ class VelocityFilter:
     def velocity(self) -> Array:
         return self._imu_velocity - self._swing
 
-    def predict(
-        self, step_s: float, orientation: Array, angular_velocity: Array, specific_force: Array
-    ) -> None:
+    def predict(self, step_s: float, orientation: Array, angular_velocity: Array, specific_force: Array) -> None:
         if step_s > MAX_STEP_S:
             self.variance = np.full(3, INITIAL_VARIANCE)  # one reading cannot bridge a gap
         elif step_s > 0:

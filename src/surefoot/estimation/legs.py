@@ -38,15 +38,11 @@ class LegKinematics:
         mujoco.mj_kinematics(model, data)
         mujoco.mj_comPos(model, data)
         mujoco.mj_comVel(model, data)
-        points = data.xpos[self._feet, None] + self._points @ data.xmat[self._feet].reshape(
-            -1, 3, 3
-        ).transpose(0, 2, 1)
+        points = data.xpos[self._feet, None] + self._points @ data.xmat[self._feet].reshape(-1, 3, 3).transpose(0, 2, 1)
         spin, drift = data.cvel[self._feet, None, :3], data.cvel[self._feet, None, 3:]
         arm = points - data.subtree_com[0]
         swing = spin[..., [1, 2, 0]] * arm[..., [2, 0, 1]] - spin[..., [2, 0, 1]] * arm[..., [1, 2, 0]]
         candidates = -(drift + swing).reshape(-1, 3)
         disagreement = np.sqrt(np.square(candidates - predicted).sum(axis=1))
-        best = np.argmin(
-            disagreement + _HEIGHT_COST * points.reshape(-1, 3) @ rotation(state.orientation[0])[2]
-        )
+        best = np.argmin(disagreement + _HEIGHT_COST * points.reshape(-1, 3) @ rotation(state.orientation[0])[2])
         return candidates[best], np.full(3, _NOISE_M_S**2 + (_DOUBT * disagreement[best]) ** 2)

@@ -35,9 +35,7 @@ class Odometer:
         self.filter.predict(step_s, state.orientation[0], state.angular_velocity[0], state.acceleration[0])
         if self.learned:
             self.learned.observe(state)
-        self.filter.update(
-            *self.learned.measure() if self.learned else self._legs.measure(state, self.filter.velocity)
-        )
+        self.filter.update(*self.learned.measure() if self.learned else self._legs.measure(state, self.filter.velocity))
         self.orientation = multiply(self._to_odom, state.orientation[0])
         if 0 < step_s <= MAX_STEP_S:
             to_odom = rotation(self.orientation)

@@ -107,9 +107,7 @@ class StackNode(Node):
     def complain(self, text: str) -> None:
         """Logs a warning, though not for every message, and shows it in the diagnostics."""
         now_s = time.monotonic()
-        self._warned_s = {
-            old: when for old, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S
-        }
+        self._warned_s = {old: when for old, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S}
         if text not in self._warned_s:
             self._warned_s[text] = now_s
             self.get_logger().warning(text)

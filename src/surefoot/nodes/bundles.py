@@ -7,6 +7,7 @@ from their loops, and answer.
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from surefoot.errors import SurefootError, brief
@@ -24,11 +25,11 @@ class BundleLeader:
         self._answers: dict[str, dict[str, str]] = {name: {} for name in FOLLOWERS}
         self._changed = threading.Condition()
         for name in FOLLOWERS:
-            node.listen(f"{name}/prepared", lambda answers, name=name: self._on_answers(name, dict(answers)))  # type: ignore[misc]
+            node.listen(f"{name}/prepared", partial(self._on_answers, name))
 
     def _on_answers(self, name: str, answers: dict[str, str]) -> None:
         with self._changed:
-            self._answers[name] = answers
+            self._answers[name] = dict(answers)
             self._changed.notify_all()
 
     def announce(self, bundles: Sequence[Bundle]) -> None:
@@ -45,12 +46,13 @@ class BundleLeader:
             ]
         )
 
+    def _has_answered(self, name: str, bundle: Bundle) -> bool:
+        return bundle.hash in self._answers[name]
+
     def await_prepared(self, bundle: Bundle, timeout_s: float) -> None:
         with self._changed:
             for name in FOLLOWERS:
-                if not self._changed.wait_for(
-                    lambda name=name: bundle.hash in self._answers[name], timeout_s
-                ):  # type: ignore[misc]
+                if not self._changed.wait_for(partial(self._has_answered, name, bundle), timeout_s):
                     raise SurefootError(f"the {name} node did not answer")
                 if problem := self._answers[name][bundle.hash]:
                     raise SurefootError(f"the {name} node refuses it: {problem}")

@@ -30,12 +30,8 @@ def _check_speed(speed: float | None) -> float:
 class CommanderNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("commander")
-        joystick = load_joystick_map(
-            self.setting("joystick", "xbox", "a shipped joystick map or a YAML file")
-        )
-        speed = self.setting(
-            "goal_speed", DEFAULT_SPEED_M_S, "the speed towards a goal, in m/s", read_only=False
-        )
+        joystick = load_joystick_map(self.setting("joystick", "xbox", "a shipped joystick map or a YAML file"))
+        speed = self.setting("goal_speed", DEFAULT_SPEED_M_S, "the speed towards a goal, in m/s", read_only=False)
         self._commander = Commander(joystick, _check_speed(speed))
         self._message = TwistStamped()
         self._message.header.frame_id = messages.BASE_FRAME
@@ -68,9 +64,7 @@ class CommanderNode(RobotNode):
             self._commander.drop_goal("the robot stopped")
 
     def _on_odometry(self, message: Odometry) -> None:
-        self._commander.set_pose(
-            self.time_of(message.header.stamp), messages.get_planar_pose(message.pose.pose)
-        )
+        self._commander.set_pose(self.time_of(message.header.stamp), messages.get_planar_pose(message.pose.pose))
 
     def _on_joy(self, message: Joy) -> None:
         self._commander.set_joy(self.now_s(), message.axes, message.buttons)
@@ -84,9 +78,7 @@ class CommanderNode(RobotNode):
         if not on_body and frame not in (messages.ODOM_FRAME, ""):
             raise SurefootError(f"the goal is in the frame {frame!r}. Give it in odom or base_link.")
         if self.status.mode is not Mode.RUNNING:
-            raise SurefootError(
-                f"the goal is ignored while the robot is {self.status.mode.value}. Arm it first."
-            )
+            raise SurefootError(f"the goal is ignored while the robot is {self.status.mode.value}. Arm it first.")
         self._commander.set_goal(self.now_s(), (point.x, point.y), on_body)
 
     def _on_state(self, stamp: Time, state: RobotState) -> None:

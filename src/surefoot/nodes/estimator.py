@@ -47,11 +47,7 @@ class EstimatorNode(RobotNode):
         message = self._message
         message.header.stamp = stamp
         messages.set_odometry(
-            message,
-            odometer.position,
-            odometer.orientation,
-            odometer.filter.velocity,
-            state.angular_velocity[0],
+            message, odometer.position, odometer.orientation, odometer.filter.velocity, state.angular_velocity[0]
         )
         message.pose.covariance[::7] = np.concatenate([odometer.position_variance, _ORIENTATION_VARIANCE])
         message.twist.covariance[::7] = np.concatenate([odometer.filter.variance, _GYRO_VARIANCE])

@@ -123,16 +123,12 @@ def unpack_motor_command(message: Float64MultiArray, robot: Robot) -> MotorComma
     """Its time is the stamp of the state that it answers."""
     stamp, values = _unpack(message, 2, 3 * len(robot.joints))
     bundle, objection = message.layout.dim
-    return MotorCommand(
-        seconds_of(stamp), bundle.label, JointTargets(*values.reshape(3, -1)), objection.label
-    )
+    return MotorCommand(seconds_of(stamp), bundle.label, JointTargets(*values.reshape(3, -1)), objection.label)
 
 
 def pack_frame(stamp: Time, bundle_hash: str, frame: DepthFrame) -> Float64MultiArray:
     height, width = frame.image.shape
-    return _pack(
-        stamp, [(bundle_hash, height), ("", width)], np.array([frame.valid_fraction]), frame.image.ravel()
-    )
+    return _pack(stamp, [(bundle_hash, height), ("", width)], np.array([frame.valid_fraction]), frame.image.ravel())
 
 
 def unpack_frame(message: Float64MultiArray) -> tuple[Time, str, float, Array]:
@@ -159,9 +155,7 @@ def unpack_image(message: Image) -> Array:
     kind = np.dtype((">" if message.is_bigendian else "<") + _ENCODINGS[message.encoding])
     if message.step < message.width * kind.itemsize or len(message.data) < message.step * message.height:
         raise SurefootError(f"the data is too short for a {message.width}x{message.height} image")
-    return np.ndarray(
-        (message.height, message.width), kind, message.data, strides=(message.step, kind.itemsize)
-    )
+    return np.ndarray((message.height, message.width), kind, message.data, strides=(message.step, kind.itemsize))
 
 
 def pack_camera_info(camera: Intrinsics) -> CameraInfo:

@@ -77,9 +77,7 @@ class PolicyNode(RobotNode):
         self._loop.set_command(self.time_of(message.header.stamp), messages.get_command(message.twist))
 
     def _on_odometry(self, message: Odometry) -> None:
-        self._loop.set_velocity(
-            self.time_of(message.header.stamp), messages.get_vector(message.twist.twist.linear)
-        )
+        self._loop.set_velocity(self.time_of(message.header.stamp), messages.get_vector(message.twist.twist.linear))
 
     def _tick(self, stamp: Time, state: RobotState) -> None:
         started, status = time.perf_counter(), self.status
@@ -90,7 +88,7 @@ class PolicyNode(RobotNode):
         self._ticks, self._objection = self._ticks + 1, command.objection
         if self._loop.clamped:
             self.complain(
-                f"the command is outside what the policy was trained on, and is clamped: {self._loop.runner.spec.commands}"
+                f"the command is clamped to what the policy was trained on: {self._loop.runner.spec.commands}"
             )
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:

@@ -25,15 +25,11 @@ class ProprioceptionNode(RobotNode):
         self._count = self._counted = 0
         self._publisher = self.create_publisher(Float64MultiArray, "proprioception", RELIABLE)
         for topic in self._topics:
-            self.subscribe(
-                JointState if topic == "joint_states" else Imu, topic, partial(self._on_part, topic), NEWEST
-            )
+            self.subscribe(JointState if topic == "joint_states" else Imu, topic, partial(self._on_part, topic), NEWEST)
 
     def _on_part(self, topic: str, message: Any) -> None:
         self._latest[topic], stamp = message, message.header.stamp
-        if len(self._latest) < len(self._topics) or any(
-            part.header.stamp != stamp for part in self._latest.values()
-        ):
+        if len(self._latest) < len(self._topics) or any(part.header.stamp != stamp for part in self._latest.values()):
             return
         joints, *imus = (self._latest.pop(name) for name in self._topics)
         state = RobotState(
@@ -64,11 +60,7 @@ class ProprioceptionNode(RobotNode):
         problem = ""
         if self._count == self._counted:
             silent = [topic for topic in self._topics if topic not in self._latest]
-            problem = (
-                f"nothing on {', '.join(silent)}"
-                if silent
-                else f"{', '.join(self._topics)} do not share a stamp"
-            )
+            problem = f"nothing on {', '.join(silent)}" if silent else f"{', '.join(self._topics)} do not share a stamp"
         self._counted = self._count
         return problem, {"states": self._count}
 

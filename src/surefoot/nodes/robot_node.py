@@ -21,8 +21,7 @@ class RobotNode(StackNode):
     def follow_status(self) -> None:
         """Keeps `status` as the supervisor reports it."""
         self.listen(
-            "supervisor/status",
-            lambda status: self.on_status(Status(**status | {"mode": Mode(status["mode"])})),
+            "supervisor/status", lambda status: self.on_status(Status(**status | {"mode": Mode(status["mode"])}))
         )
 
     def on_status(self, status: Status) -> None:

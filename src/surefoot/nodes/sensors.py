@@ -14,10 +14,7 @@ from surefoot.robots.state import RobotState
 
 class StatePublisher:
     def __init__(self, node: Node, robot: Robot) -> None:
-        self._joints = (
-            node.create_publisher(JointState, "joint_states", RELIABLE),
-            JointState(name=robot.joint_names),
-        )
+        self._joints = (node.create_publisher(JointState, "joint_states", RELIABLE), JointState(name=robot.joint_names))
         self._imus = [(node.create_publisher(Imu, imu.topic, RELIABLE), Imu()) for imu in robot.imus]
         for imu, (_, message) in zip(robot.imus, self._imus, strict=True):
             message.header.frame_id = imu.frame

@@ -35,18 +35,14 @@ class SimulatorNode(SupervisedNode):
     def __init__(self) -> None:
         super().__init__("simulator")
         rng = np.random.default_rng(self.setting("seed", 0, "for the course and the noise"))
-        course = plan_course(self.setting("course", "flat", "a name with parameters, or a YAML file")).build(
-            rng, 0.0
-        )
+        course = plan_course(self.setting("course", "flat", "a name with parameters, or a YAML file")).build(rng, 0.0)
         condition = get_condition(self.setting("condition", "sensors", "noise and disturbances"))
         camera = Intrinsics.from_fov(*CAMERA_SIZE, self.robot.camera.fov_deg)
         self._world = world = World(self.robot, course, condition, rng, camera, course.start)
         self._pace = self.setting("pace", 1.0, "simulated seconds per second, at most")
         self._arms_itself = self.setting("arm", True, "stand up as soon as all nodes answer")
         self._report = self.setting("report", "", "write the guided run's figures to this file, and exit")
-        speed = self.setting(
-            "speed", DEFAULT_SPEED_M_S, "the commander's goal speed, for the course's time limit"
-        )
+        speed = self.setting("speed", DEFAULT_SPEED_M_S, "the commander's goal speed, for the course's time limit")
         self._guide = Guide(self, world, speed) if self.setting("guide", False, "walk the course") else None
 
         self._clock_publisher = self.create_publisher(Clock, "/clock", RELIABLE)
@@ -134,13 +130,9 @@ class SimulatorNode(SupervisedNode):
             self._arms_itself = False
             return
         if self.count_publishers("joint_states") > 1:
-            raise SurefootError(
-                "another robot or simulation uses these topics. Stop it, or set another ROS_DOMAIN_ID."
-            )
+            raise SurefootError("another robot or simulation uses these topics. Stop it, or set another ROS_DOMAIN_ID.")
         silent = [name for name, follower in self._followers.items() if not follower.alive]
-        refusal = (
-            f"the {silent[0]} node does not answer" if silent else self.supervisor.arm(self._world.time_s)
-        )
+        refusal = f"the {silent[0]} node does not answer" if silent else self.supervisor.arm(self._world.time_s)
         if refusal and time.monotonic() - self._started_s > START_TIMEOUT_S:
             raise SurefootError(f"the robot cannot be armed: {refusal}")
 
@@ -151,15 +143,9 @@ class SimulatorNode(SupervisedNode):
         if not guide.outcome:
             return
         self._guide = None
-        self.get_logger().info(
-            f"course: {guide.outcome} ({guide.progress.distance_m:.1f} m in {guide.time_s:.1f} s)"
-        )
+        self.get_logger().info(f"course: {guide.outcome} ({guide.progress.distance_m:.1f} m in {guide.time_s:.1f} s)")
         if self._report:
-            result = {
-                "finished": guide.progress.finished,
-                "outcome": guide.outcome,
-                "time_s": round(guide.time_s, 2),
-            }
+            result = {"finished": guide.progress.finished, "outcome": guide.outcome, "time_s": round(guide.time_s, 2)}
             Path(self._report).write_text(json.dumps(result | self._timing.figures()))
             self.running = False
 

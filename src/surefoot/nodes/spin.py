@@ -18,17 +18,9 @@ class Spinner:
     """Serves a fixed set of subscriptions, services and clients, in the order they were created."""
 
     def __init__(
-        self,
-        node: Node,
-        subscriptions: Iterable[Any] = (),
-        services: Iterable[Any] = (),
-        clients: Iterable[Any] = (),
+        self, node: Node, subscriptions: Iterable[Any] = (), services: Iterable[Any] = (), clients: Iterable[Any] = ()
     ) -> None:
-        self._subscriptions, self._services, self._clients = (
-            list(subscriptions),
-            list(services),
-            list(clients),
-        )
+        self._subscriptions, self._services, self._clients = (list(subscriptions), list(services), list(clients))
         sizes = len(self._subscriptions), 0, 0, len(self._clients), len(self._services), 0
         self._wait_set = rclpy_implementation.WaitSet(*sizes, node.context.handle)
 
@@ -55,9 +47,7 @@ class Spinner:
                 service.send_response(service.callback(request, service.srv_type.Response()), header)
         for client in self._ready("client", self._clients):
             header, response = client.handle.take_response(client.srv_type.Response)
-            if header is not None and (
-                future := client._pending_requests.get(header.request_id.sequence_number)
-            ):
+            if header is not None and (future := client._pending_requests.get(header.request_id.sequence_number)):
                 future.set_result(response)
 
     def _ready(self, kind: str, entities: list[Any]) -> list[Any]:

@@ -28,12 +28,7 @@ from surefoot.viewer.scene import Scene
 FRAME_S = 0.04
 _READOUT_EVERY = 3  # frames
 _CALL_TIMEOUT_S = 60.0
-_STREAMS = {
-    "sim/ground_truth": Odometry,
-    "odom": Odometry,
-    "joint_states": JointState,
-    "depth/policy_image": Image,
-}
+_STREAMS = {"sim/ground_truth": Odometry, "odom": Odometry, "joint_states": JointState, "depth/policy_image": Image}
 
 
 class ViewerNode(RobotNode):
@@ -55,23 +50,16 @@ class ViewerNode(RobotNode):
         self._parameters_client = self.create_client(SetParameters, "policy/set_parameters")
         for topic, kind in _STREAMS.items():
             # Unpacked only when drawn, so that the page costs little while nobody looks.
-            self.create_subscription(
-                kind, topic, partial(self._serialised.__setitem__, topic), NEWEST, raw=True
-            )
+            self.create_subscription(kind, topic, partial(self._serialised.__setitem__, topic), NEWEST, raw=True)
         self.follow_status()
         self.listen("commander/status", self._commander.update)
         self.listen(
-            bundles.TOPIC,
-            lambda used: self._panel.show_policy(used[0]["name"], used[0]["path"], used[0]["sees"]),
+            bundles.TOPIC, lambda used: self._panel.show_policy(used[0]["name"], used[0]["path"], used[0]["sees"])
         )
         self.get_logger().info(f"open http://127.0.0.1:{self._server.get_port()}")
 
     def _latest(self, topic: str) -> Any:
-        return (
-            deserialize_message(self._serialised[topic], _STREAMS[topic])
-            if topic in self._serialised
-            else None
-        )
+        return deserialize_message(self._serialised[topic], _STREAMS[topic]) if topic in self._serialised else None
 
     def on_status(self, status: Status) -> None:
         super().on_status(status)
@@ -96,9 +84,7 @@ class ViewerNode(RobotNode):
             time.sleep(8 * FRAME_S)  # the commander takes no goal until it has heard that
         if truth := self._latest("sim/ground_truth"):
             self._goals.publish(
-                messages.pack_goal(
-                    truth.header.stamp, to_body(point, messages.get_planar_pose(truth.pose.pose))
-                )
+                messages.pack_goal(truth.header.stamp, to_body(point, messages.get_planar_pose(truth.pose.pose)))
             )
             self._panel.say(f"going to ({point[0]:.1f}, {point[1]:.1f})")
 
@@ -125,9 +111,7 @@ class ViewerNode(RobotNode):
         goal = self._commander["goal"]
         self._scene.show_goal(
             goal
-            and to_world(
-                to_body(goal, messages.get_planar_pose(odometry.pose.pose)), messages.get_planar_pose(pose)
-            )
+            and to_world(to_body(goal, messages.get_planar_pose(odometry.pose.pose)), messages.get_planar_pose(pose))
         )
         if image := self._latest("depth/policy_image"):
             self._panel.show_depth(messages.unpack_image(image))

@@ -32,8 +32,7 @@ class Intrinsics:
     @classmethod
     def from_fov(cls, width: int, height: int, fov_deg: tuple[float, float]) -> "Intrinsics":
         fx, fy = (
-            size / 2 / math.tan(math.radians(fov) / 2)
-            for size, fov in zip((width, height), fov_deg, strict=True)
+            size / 2 / math.tan(math.radians(fov) / 2) for size, fov in zip((width, height), fov_deg, strict=True)
         )
         return cls(width, height, fx, fy, (width - 1) / 2, (height - 1) / 2)
 
@@ -89,7 +88,7 @@ class DepthPreparer:
 
     def __call__(self, time_s: float, image: Array) -> DepthFrame:
         """Takes whole millimetres or float metres. As in REP 118, 0 and NaN are holes and +inf is far."""
-        depth = image[self._pixels].astype(np.float32)
+        depth: Array = image[self._pixels].astype(np.float32)
         if image.dtype.kind == "u":
             depth *= 0.001
         holes = ~(depth >= MIN_DEPTH_M)

@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -30,9 +31,7 @@ _FILES = {SPEC_FILE, CHECKS_FILE, CARD_FILE, "policy.onnx", "estimator.onnx"}
 
 
 def shipped_policies() -> dict[str, Path]:
-    return {
-        path.parent.name: path.parent for path in sorted((share_dir() / "policies").glob(f"*/{SPEC_FILE}"))
-    }
+    return {path.parent.name: path.parent for path in sorted((share_dir() / "policies").glob(f"*/{SPEC_FILE}"))}
 
 
 def find_bundle(policy: str | Path) -> Path:
@@ -54,9 +53,7 @@ def find_bundle(policy: str | Path) -> Path:
             )
     except (OSError, ValueError, RuntimeError) as error:
         raise SurefootError(f"cannot read the policy: {brief(error)}") from None
-    raise SurefootError(
-        f"{policy} does not exist" if "/" in str(policy) else unknown("policy", str(policy), shipped)
-    )
+    raise SurefootError(f"{policy} does not exist" if "/" in str(policy) else unknown("policy", str(policy), shipped))
 
 
 def interfaces(spec: PolicySpec) -> dict[str, tuple[Shapes, Shapes]]:
@@ -65,10 +62,7 @@ def interfaces(spec: PolicySpec) -> dict[str, tuple[Shapes, Shapes]]:
     if spec.camera:
         inputs["depth"] = (1, spec.camera.frames, *spec.camera.shape)
     inputs |= {state.name: state.shape for state in spec.recurrent}
-    outputs = {
-        "action": (1, len(spec.joints)),
-        **{f"next_{state.name}": state.shape for state in spec.recurrent},
-    }
+    outputs = {"action": (1, len(spec.joints)), **{f"next_{state.name}": state.shape for state in spec.recurrent}}
     result: dict[str, tuple[Shapes, Shapes]] = {"policy": (inputs, outputs)}
     if spec.estimator:
         observation = {"observation": (1, spec.size(spec.estimator.observations))}
@@ -89,9 +83,7 @@ class BundleFiles:
     def read(cls, policy: str | Path) -> "BundleFiles":
         path = find_bundle(policy)
         spec = validate(
-            PolicySpec,
-            parse_yaml(read_bytes(path / SPEC_FILE, MAX_YAML_BYTES), path / SPEC_FILE),
-            path / SPEC_FILE,
+            PolicySpec, parse_yaml(read_bytes(path / SPEC_FILE, MAX_YAML_BYTES), path / SPEC_FILE), path / SPEC_FILE
         )
         models = {name: read_bytes(path / f"{name}.onnx", MAX_MODEL_BYTES) for name in interfaces(spec)}
         # Of the meaning and not the text, so that line ends and notes do not change a bundle's identity.
@@ -118,9 +110,8 @@ class BundleFiles:
     def _recorded(self, name: str, shapes: Shapes) -> dict[str, Array]:
         path = self.path / CHECKS_FILE
         try:
-            with np.lib.npyio.NpzFile(
-                io.BytesIO(read_bytes(path, MAX_CHECKS_BYTES)), allow_pickle=False
-            ) as arrays:
+            with np.lib.npyio.NpzFile(io.BytesIO(read_bytes(path, MAX_CHECKS_BYTES)), allow_pickle=False) as arrays:
+                assert arrays.zip is not None
                 if sum(member.file_size for member in arrays.zip.infolist()) > MAX_CHECKS_BYTES:
                     raise SurefootError(f"{path} unpacks to more than {MAX_CHECKS_BYTES / 1e6:g} MB")
                 return {
@@ -155,15 +146,13 @@ def check_destination(out: Path, replace: bool) -> None:
     if not (out / SPEC_FILE).is_file() or {entry.name for entry in out.iterdir()} - _FILES:
         raise SurefootError(f"{out} already exists and holds more than a bundle. Choose another --out.")
     if not replace:
-        raise SurefootError(
-            f"{out} already holds a bundle. Choose another --out, or add --force to replace it."
-        )
+        raise SurefootError(f"{out} already holds a bundle. Choose another --out, or add --force to replace it.")
 
 
 def write_bundle(out: Path, spec: PolicySpec, models: Mapping[str, bytes], replace: bool = False) -> Bundle:
     """Writes a whole bundle or nothing. Writing the same bundle again is harmless, and allowed."""
     rng = np.random.default_rng(0)
-    checks = {}
+    checks: dict[str, Any] = {}
     for name, (inputs, outputs) in interfaces(spec).items():
         network = Network(models[name], f"the {name} network", inputs, outputs)
         samples = [
@@ -181,9 +170,7 @@ def write_bundle(out: Path, spec: PolicySpec, models: Mapping[str, bytes], repla
     files = {SPEC_FILE: text.encode(), **{f"{name}.onnx": model for name, model in models.items()}}
 
     try:
-        same = all(
-            (out / name).is_file() and (out / name).read_bytes() == data for name, data in files.items()
-        )
+        same = all((out / name).is_file() and (out / name).read_bytes() == data for name, data in files.items())
         check_destination(out, replace or same)
         out = out.resolve()
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -192,7 +179,7 @@ def write_bundle(out: Path, spec: PolicySpec, models: Mapping[str, bytes], repla
             new.mkdir()
             for name, data in files.items():
                 (new / name).write_bytes(data)
-            np.savez(new / CHECKS_FILE, **checks)  # type: ignore[arg-type]
+            np.savez(new / CHECKS_FILE, **checks)
             if (out / CARD_FILE).exists():
                 shutil.copy(out / CARD_FILE, new)
             if out.exists():

@@ -25,14 +25,10 @@ class Network:
             raise SurefootError(f"{source} is damaged or is not an ONNX model: {brief(error)}") from None
         found = {node.name: node.shape for node in self._session.get_inputs()}
         if set(found) != set(inputs):
-            raise SurefootError(
-                f"{source} has the inputs {sorted(found)}, but policy.yaml calls for {sorted(inputs)}"
-            )
+            raise SurefootError(f"{source} has the inputs {sorted(found)}, but policy.yaml calls for {sorted(inputs)}")
         for name, shape in inputs.items():
             sizes = zip(found[name], shape, strict=False)
-            if len(found[name]) != len(shape) or any(
-                isinstance(got, int) and got != size for got, size in sizes
-            ):
+            if len(found[name]) != len(shape) or any(isinstance(got, int) and got != size for got, size in sizes):
                 raise SurefootError(
                     f"{source} takes {name} of shape {found[name]}, but policy.yaml describes {list(shape)}"
                 )

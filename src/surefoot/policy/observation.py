@@ -93,9 +93,7 @@ class History:
         layout = self._layout
         frame = np.concatenate([values[name] for name in layout.sources])[layout.pick]
         self._frames[:-1] = self._frames[1:]
-        self._frames[0 if self._empty else -1 :] = (
-            np.minimum(np.maximum(frame, layout.low), layout.high) * layout.scale
-        )
+        self._frames[0 if self._empty else -1 :] = np.minimum(np.maximum(frame, layout.low), layout.high) * layout.scale
         self._empty = False
 
     def observation(self) -> Array:

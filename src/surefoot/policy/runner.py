@@ -63,9 +63,6 @@ class PolicyRunner:
     def follow(self, state: RobotState, applied: JointTargets) -> None:
         """Takes as its last action the one that would have given the torque that was applied."""
         rest, motors = self.rest, self._sensors.motors
-        torque = (
-            applied.kp * (applied.position - state.joint_position)
-            + (rest.kd - applied.kd) * state.joint_velocity
-        )
+        torque = applied.kp * (applied.position - state.joint_position) + (rest.kd - applied.kd) * state.joint_velocity
         position = state.joint_position + torque / np.maximum(rest.kp, 1.0)
         self._action = (position - rest.position)[motors] / self._action_scale

@@ -209,9 +209,7 @@ class PolicySpec(Settings):
     @classmethod
     def _readable(cls, data: Any) -> Any:
         if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
-            raise ValueError(
-                f"format is {data['format']!r:.20}, and this release reads {FORMAT}. Upgrade Surefoot."
-            )
+            raise ValueError(f"format is {data['format']!r:.20}, and this release reads {FORMAT}. Upgrade Surefoot.")
         return data
 
     @model_validator(mode="after")

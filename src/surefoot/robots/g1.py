@@ -76,9 +76,7 @@ G1 = Robot(
         *_limbs("left", 1),
         *_limbs("right", 2),
     ),
-    feet=tuple(
-        Foot(f"{side}_ankle_roll_link", (0.038, 0, -0.035), (0.092, 0.025)) for side in ("left", "right")
-    ),
+    feet=tuple(Foot(f"{side}_ankle_roll_link", (0.038, 0, -0.035), (0.092, 0.025)) for side in ("left", "right")),
     collapsed_height_m=0.3,
     damping_kd=8.0,
     default_policy="g1-hike",

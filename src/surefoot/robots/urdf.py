@@ -24,10 +24,7 @@ def read_urdf(robot: Robot) -> ET.Element:
     """The URDF, with its meshes as file:// addresses."""
     root = ET.parse(_data_dir() / "robots" / robot.urdf).getroot()
     for mesh in root.iter("mesh"):
-        mesh.set(
-            "filename",
-            mesh.attrib["filename"].replace("package://example-robot-data", f"file://{_data_dir()}"),
-        )
+        mesh.set("filename", mesh.attrib["filename"].replace("package://example-robot-data", f"file://{_data_dir()}"))
     return root
 
 
@@ -69,9 +66,7 @@ def _origin(element: ET.Element) -> tuple[Array, Array]:
 def read_links(robot: Robot) -> list[Link]:
     """Parents come before their children."""
     root = read_urdf(robot)
-    colors = {
-        material.get("name"): _numbers(material, "color", "rgba") for material in root.findall("material")
-    }
+    colors = {material.get("name"): _numbers(material, "color", "rgba") for material in root.findall("material")}
 
     def visuals(name: str) -> list[Visual]:
         found = []
@@ -80,22 +75,16 @@ def read_links(robot: Robot) -> list[Link]:
             red, green, blue = (180, 180, 180) if rgba is None else (255 * rgba[:3]).astype(int).tolist()
             for mesh in visual.iter("mesh"):
                 found.append(
-                    Visual(
-                        mesh.attrib["filename"].removeprefix("file://"), *_origin(visual), (red, green, blue)
-                    )
+                    Visual(mesh.attrib["filename"].removeprefix("file://"), *_origin(visual), (red, green, blue))
                 )
         return found
 
-    links = [
-        Link(robot.base_link, "", np.zeros(3), from_rpy(0, 0, 0), np.zeros(3), None, visuals(robot.base_link))
-    ]
+    links = [Link(robot.base_link, "", np.zeros(3), from_rpy(0, 0, 0), np.zeros(3), None, visuals(robot.base_link))]
     for parent in links:
         for joint in root.findall(f"joint/parent[@link='{parent.name}']/.."):
             name, child = joint.attrib["name"], joint.findall("child")[0].attrib["link"]
             motor = robot.joint_names.index(name) if name in robot.joint_names else None
             links.append(
-                Link(
-                    child, parent.name, *_origin(joint), _numbers(joint, "axis", "xyz"), motor, visuals(child)
-                )
+                Link(child, parent.name, *_origin(joint), _numbers(joint, "axis", "xyz"), motor, visuals(child))
             )
     return links

@@ -17,9 +17,7 @@ _BLOB_PIXELS = 3
 class DepthCamera:
     """Gives planar depth in metres, with 0 for a hole, after the condition's delay."""
 
-    def __init__(
-        self, model: mujoco.MjModel, intrinsics: Intrinsics, condition: Condition, rng: Generator
-    ) -> None:
+    def __init__(self, model: mujoco.MjModel, intrinsics: Intrinsics, condition: Condition, rng: Generator) -> None:
         self.intrinsics = intrinsics
         self.covered = False
         self._model, self._condition, self._rng = model, condition, rng
@@ -76,9 +74,6 @@ class DepthCamera:
                 rows = round(height * math.sqrt(condition.occluded_share))
                 columns = round(condition.occluded_share * depth.size / rows)
                 top, left = rng.integers(height - rows + 1), rng.integers(width - columns + 1)
-                self._block, self._block_second = (
-                    (slice(top, top + rows), slice(left, left + columns)),
-                    int(time_s),
-                )
+                self._block, self._block_second = ((slice(top, top + rows), slice(left, left + columns)), int(time_s))
             depth[self._block] = 0
         return np.maximum(depth, 0)

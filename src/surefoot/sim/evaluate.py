@@ -31,9 +31,7 @@ def _start_worker() -> None:
 _load_once = cache(load_bundle)
 
 
-def _work(
-    path: Path, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]
-) -> Trial:
+def _work(path: Path, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
     return run_trial(_load_once(path), plan, condition, speed_m_s, seed)
 
 
@@ -105,12 +103,7 @@ def summarise(results: list[Trial]) -> dict[str, Any]:
         "torque_rms": root_mean("torque"),
         "action_rate_rms": root_mean("target_rate"),
         "failures": [
-            {
-                "trial": index,
-                "outcome": trial.outcome,
-                "cause": trial.detail,
-                "distance_m": round(trial.distance_m, 2),
-            }
+            {"trial": index, "outcome": trial.outcome, "cause": trial.detail, "distance_m": round(trial.distance_m, 2)}
             for index, trial in enumerate(results)
             if trial.outcome != "finished"
         ],

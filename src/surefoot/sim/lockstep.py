@@ -52,18 +52,14 @@ class Lockstep:
         for time_s, image in camera.deliver(now_s):
             for bundle in (runner.bundle for runner in self.loop.runners):
                 if bundle.spec.camera:
-                    self.loop.add_depth(
-                        bundle.hash, preparer_for(bundle.spec.camera, camera.intrinsics)(time_s, image)
-                    )
+                    self.loop.add_depth(bundle.hash, preparer_for(bundle.spec.camera, camera.intrinsics)(time_s, image))
 
     def tick(self, command: Array) -> None:
         now_s, status = self.state.time_s, self.supervisor.status
         self._see(now_s)
         if self.policy_alive:
             self.loop.set_command(now_s, command)
-            self.supervisor.set_command(
-                self.loop.tick(self.state, status.policy_drives, status.mode is Mode.RUNNING)
-            )
+            self.supervisor.set_command(self.loop.tick(self.state, status.policy_drives, status.mode is Mode.RUNNING))
         # As between the nodes, the estimate reaches the policy a tick after the state it came from.
         self.loop.set_velocity(now_s, self.odometer.filter.velocity)
         self.targets = self.supervisor.step(now_s)

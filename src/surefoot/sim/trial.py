@@ -63,18 +63,12 @@ class Landings:
             self.shares.append(float((level < _SUPPORT_M).mean()))
 
 
-def run_trial(
-    bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]
-) -> Trial:
+def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
     rng = np.random.default_rng(seed)
     course = plan.build(rng, RUN_UP_M if speed_m_s > RUN_UP_ABOVE_M_S else 0.0)
     x, y = to_world((rng.uniform(-START_SPREAD_M, START_SPREAD_M), 0), course.start)
     stack = Lockstep(
-        bundle,
-        course,
-        condition,
-        rng,
-        (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD)),
+        bundle, course, condition, rng, (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD))
     )
     stack.stand_up()
     world, progress, landings = stack.world, Progress(course), Landings(stack.world)

@@ -137,11 +137,9 @@ class World:
         if level := self._condition.sensor_noise:
             for name, values in readings.items():
                 values += level * SENSOR_NOISE[name] * self._rng.uniform(-1, 1, values.shape)
-            errors = (
-                level * SENSOR_NOISE["projected_gravity"] * self._rng.uniform(-1, 1, (len(orientation), 2))
-            )
+            errors = level * SENSOR_NOISE["projected_gravity"] * self._rng.uniform(-1, 1, (len(orientation), 2))
             orientation = np.array(
-                [multiply(q, from_rpy(*error, 0)) for q, error in zip(orientation, errors, strict=True)]
+                [multiply(q, from_rpy(x, y, 0)) for q, (x, y) in zip(orientation, errors, strict=True)]
             )
         return RobotState(self.time_s, orientation=orientation, **readings)
 

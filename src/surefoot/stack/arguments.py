@@ -18,12 +18,8 @@ BAD_INPUT_EXIT = 2
 
 class SimArguments(Settings):
     robot: str = Field("g1", description="the robot")
-    policy: str = Field(
-        "auto", description="a shipped name, a bundle's folder, or auto for the robot's default"
-    )
-    fallback: str = Field(
-        "auto", description="the blind policy that takes over if the policy node fails; or none"
-    )
+    policy: str = Field("auto", description="a shipped name, a bundle's folder, or auto for the robot's default")
+    fallback: str = Field("auto", description="the blind policy that takes over if the policy node fails; or none")
     course: str = Field("trail", description="a name with parameters, or a YAML file")
     condition: str = Field("sensors", description="noise and disturbances")
     seed: int = Field(0, ge=0, lt=2**63, description="for the course and the noise")
@@ -36,9 +32,7 @@ class SimArguments(Settings):
     guide: bool = Field(False, description="walk the course, until anyone else gives a command")
     report: str = Field("", description="with guide: write the run's figures to this file, and exit")
     pace: float = Field(1.0, gt=0, le=1000, description="simulated seconds per second, at most")
-    namespace: str = Field(
-        "", pattern=r"^(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?$", description="for all nodes and topics"
-    )
+    namespace: str = Field("", pattern=r"^(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?$", description="for all nodes and topics")
 
 
 def check_robot(bundle: Bundle, robot: Robot) -> Bundle:

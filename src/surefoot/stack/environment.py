@@ -30,23 +30,19 @@ def loopback_settings(environment: Mapping[str, str]) -> dict[str, str]:
     if not (domain.isdecimal() and int(domain) <= 232):
         raise SurefootError(f"ROS_DOMAIN_ID must be a number from 0 to 232, and not {domain!r}")
     settings = {"ROS_DOMAIN_ID": domain, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
-    return settings | (
-        {"ROS_LOCALHOST_ONLY": "1"} if environment.get("ROS_DISTRO", "humble") == "humble" else {}
-    )
+    return settings | ({"ROS_LOCALHOST_ONLY": "1"} if environment.get("ROS_DISTRO", "humble") == "humble" else {})
 
 
 def on_loopback(environment: Mapping[str, str]) -> dict[str, str]:
-    return {
-        key: value for key, value in environment.items() if key not in NETWORK_SETTINGS
-    } | loopback_settings(environment)
+    return {key: value for key, value in environment.items() if key not in NETWORK_SETTINGS} | loopback_settings(
+        environment
+    )
 
 
 def with_bundled_ros(environment: Mapping[str, str], distro: str = "jazzy") -> dict[str, str]:
     """The environment with NVIDIA's build of ROS 2 sourced."""
     try:
-        prefix = Path(
-            str(distribution("isaacsim-ros2").locate_file(f"isaacsim/exts/isaacsim.ros2.core/{distro}"))
-        )
+        prefix = Path(str(distribution("isaacsim-ros2").locate_file(f"isaacsim/exts/isaacsim.ros2.core/{distro}")))
     except PackageNotFoundError:
         raise SurefootError(
             "this needs ROS 2. Source your own, or on Python 3.12 get one with:\n"

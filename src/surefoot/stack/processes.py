@@ -40,9 +40,7 @@ def _node(name: str, namespace: str, parameters: Mapping[str, object], essential
         **program,
         exec_name=name,
         namespace=namespace,
-        parameters=[
-            {key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}
-        ],
+        parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}],
         remappings=[("/clock", "clock")],
         additional_env=_ONE_THREAD,
         output={"both": "screen"} if name != "viewer" else {"stderr": "screen", "stdout": "log"},
@@ -58,9 +56,7 @@ def _joy_node(namespace: str) -> Node:
             "joy:=true needs ROS's joy package. Install it: sudo apt install ros-$ROS_DISTRO-joy"
         ) from None
     # Repeating matters: the commander takes a silent pad for a released one.
-    return Node(
-        package="joy", executable="joy_node", namespace=namespace, parameters=[{"autorepeat_rate": 20.0}]
-    )
+    return Node(package="joy", executable="joy_node", namespace=namespace, parameters=[{"autorepeat_rate": 20.0}])
 
 
 def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
@@ -77,17 +73,7 @@ def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
         SetEnvironmentVariable(LAUNCHER_PID, str(os.getpid())),
         *([_joy_node(namespace)] if arguments.joy else []),
         node(
-            "simulator",
-            "robot",
-            "fallback",
-            "course",
-            "condition",
-            "seed",
-            "speed",
-            "arm",
-            "guide",
-            "report",
-            "pace",
+            "simulator", "robot", "fallback", "course", "condition", "seed", "speed", "arm", "guide", "report", "pace"
         ),
         node("proprioception", "robot"),
         node("depth"),

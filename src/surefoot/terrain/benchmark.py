@@ -45,12 +45,8 @@ def _straight(
     """Ground at height 0 that changes to each (x, height) in turn."""
     edges = [-_BEFORE_M, *(x for x, _ in levels), goal_x + _AFTER_M]
     tops = [0.0, *(top for _, top in levels)]
-    ground = [
-        block((a, b), WIDTH, top, min(tops) - 1) for a, b, top in zip(edges, edges[1:], tops, strict=False)
-    ]
-    return Course(
-        Terrain((*ground, *extra), field), ((goal_x, 0.0),), lowest_z=lowest_z, obstacles=tuple(obstacles)
-    )
+    ground = [block((a, b), WIDTH, top, min(tops) - 1) for a, b, top in zip(edges, edges[1:], tops, strict=False)]
+    return Course(Terrain((*ground, *extra), field), ((goal_x, 0.0),), lowest_z=lowest_z, obstacles=tuple(obstacles))
 
 
 class Flat(Design):

@@ -46,9 +46,7 @@ class CourseFile(Settings):
         names = ["start", *(f"goals[{index}]" for index in range(len(self.goals)))]
         for name, (x, y) in zip(names, route, strict=True):
             if not any(box.x[0] <= x <= box.x[1] and box.y[0] <= y <= box.y[1] for box in self.boxes):
-                raise ValueError(
-                    f"{name} at ({x:g}, {y:g}) has no box under it. There is no floor but the boxes."
-                )
+                raise ValueError(f"{name} at ({x:g}, {y:g}) has no box under it. There is no floor but the boxes.")
         for name, leg in zip(names[1:], pairwise(route), strict=True):
             if math.dist(*leg) < MIN_LEG_M:
                 raise ValueError(f"{name} is less than {MIN_LEG_M} m from the point before it")
@@ -57,9 +55,7 @@ class CourseFile(Settings):
     def build(self, rng: Generator, run_up_m: float) -> Course:
         """A file is laid out as it is written, with no run-up added."""
         lowest = min(box.top for box in self.boxes)
-        terrain = Terrain(
-            tuple(block(box.x, box.y, box.top, lowest - BASE_THICKNESS_M) for box in self.boxes)
-        )
+        terrain = Terrain(tuple(block(box.x, box.y, box.top, lowest - BASE_THICKNESS_M) for box in self.boxes))
         return Course(terrain, self.goals, self.start, lowest, self._obstacles(terrain, lowest))
 
     def _obstacles(self, terrain: Terrain, lowest: float) -> tuple[tuple[float, float], ...]:
@@ -68,9 +64,7 @@ class CourseFile(Settings):
         marks = np.cumsum([0, *np.linalg.norm(np.diff(route, axis=0), axis=1)])
         along = np.arange(0, marks[-1], _SAMPLE_M)
         points = np.stack([np.interp(along, marks, axis) for axis in route.T], -1)
-        heights = np.concatenate(
-            [terrain.height_at(part) for part in np.array_split(points, len(points) // 200 + 1)]
-        )
+        heights = np.concatenate([terrain.height_at(part) for part in np.array_split(points, len(points) // 200 + 1)])
         edges = along[1:][np.abs(np.diff(heights.clip(lowest - 1))) > _EDGE_M]
         groups = np.split(edges, np.flatnonzero(np.diff(edges) > 1) + 1)
         return tuple((float(group[0]), float(group[-1])) for group in groups if len(group))

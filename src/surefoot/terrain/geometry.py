@@ -29,12 +29,10 @@ class Box:
         return rotation(self.quaternion)
 
 
-def block(
-    x: tuple[float, float], y: tuple[float, float], top: float, bottom: float = -BASE_THICKNESS_M
-) -> Box:
+def block(x: tuple[float, float], y: tuple[float, float], top: float, bottom: float = -BASE_THICKNESS_M) -> Box:
     """An upright box, by its bounds."""
     low, high = np.array([x[0], y[0], bottom]), np.array([x[1], y[1], top])
-    return Box(tuple((low + high) / 2), tuple((high - low) / 2))
+    return Box(tuple(((low + high) / 2).tolist()), tuple(((high - low) / 2).tolist()))
 
 
 def ramp(start: Vector, end: Vector, width_m: float) -> Box:

@@ -25,7 +25,7 @@ class Panel:
     """Text from elsewhere goes only into text fields, so it is never read as markup."""
 
     def __init__(self, server: viser.ViserServer, controls: Controls, shipped: list[str]) -> None:
-        gui = server.gui
+        gui: Any = server.gui  # viser's types declare a handle's value read-only
         gui.configure_theme(control_layout="fixed", show_logo=False, show_share_button=False)
         gui.set_panel_label("Surefoot")
         self._controls = controls
@@ -36,15 +36,13 @@ class Panel:
         self._state = gui.add_text("State", "starting", disabled=True)
         self._speed = gui.add_text("Speed", "", disabled=True)
         self._source = gui.add_text("Driven by", "", disabled=True)
-        self._message = gui.add_text(
-            "Message", "Click the ground to set a goal.", disabled=True, multiline=True
-        )
+        self._message = gui.add_text("Message", "Click the ground to set a goal.", disabled=True, multiline=True)
         for label, service, color in (
             ("Stop", "stop", "red"),
             ("Arm", "arm", "green"),
             ("Emergency stop", "estop", "dark"),
         ):
-            gui.add_button(label, color=color).on_click(lambda _, service=service: self._trigger(service))  # type: ignore[arg-type,misc]
+            gui.add_button(label, color=color).on_click(lambda _, service=service: self._trigger(service))
         with gui.add_folder("Drive"):
             self._forward = gui.add_slider("Forward", -1.0, 1.0, 0.05, 0.0, hint="m/s")
             self._turn = gui.add_slider("Turn left", -1.0, 1.0, 0.05, 0.0, hint="rad/s")
@@ -54,7 +52,7 @@ class Panel:
             self._selector = gui.add_dropdown("Policy", shipped or [""])
             self._path = gui.add_text("Bundle path", "")
             gui.add_button("Load bundle").on_click(lambda _: self._swap(self._path.value.strip()))
-            self._image = gui.add_image(np.zeros((1, 1, 3), np.uint8), "Policy's depth image", format="png")
+            self._image = gui.add_image(np.zeros((1, 1, 3), np.uint8), label="Policy's depth image", format="png")
         self._selector.on_update(self._selected)
         self._forward.on_update(self._driven)
         self._turn.on_update(self._driven)

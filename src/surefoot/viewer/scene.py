@@ -18,11 +18,7 @@ _CLICK_REACH_M = 60.0
 
 class Scene:
     def __init__(
-        self,
-        server: viser.ViserServer,
-        robot: Robot,
-        course: Course,
-        on_click: Callable[[tuple[float, float]], None],
+        self, server: viser.ViserServer, robot: Robot, course: Course, on_click: Callable[[tuple[float, float]], None]
     ) -> None:
         self._server, self._course, self._on_click = server, course, on_click
         scene = server.scene
@@ -35,7 +31,8 @@ class Scene:
 
         self._focus = np.array(self._on_ground(*course.start[:2])) + np.array([0, 0, 0.78])
         self._base = scene.add_frame("/robot", show_axes=False, position=self._focus)
-        self._joints, paths = [], {}
+        self._joints = []
+        paths: dict[str, str] = {}
         for link in read_links(robot):
             paths[link.name] = path = f"{paths[link.parent]}/{link.name}" if link.parent else "/robot"
             if link.parent:
@@ -59,9 +56,7 @@ class Scene:
         client.camera.look_at = self._focus
 
     def _clicked(self, event: viser.SceneNodePointerEvent[viser.MeshHandle]) -> None:
-        points = (
-            np.array(event.ray_origin) + np.arange(0, _CLICK_REACH_M, 0.02)[:, None] * event.ray_direction
-        )
+        points = np.array(event.ray_origin) + np.arange(0, _CLICK_REACH_M, 0.02)[:, None] * event.ray_direction
         for stretch in np.array_split(points, 30):
             if (below := stretch[:, 2] <= self._course.terrain.height_at(stretch[:, :2])).any():
                 x, y, _ = stretch[below.argmax()].tolist()

@@ -39,9 +39,7 @@ class PpoLearner:
         self._stage, self._env = stage, env
         self._obs = env.reset()
         self._actor = getattr(networks, stage.learn)
-        storage = RolloutStorage(
-            "rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device)
-        )
+        storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
         self._ppo = _CappedPPO(
             self._actor,
             networks.critic,

@@ -23,10 +23,6 @@ class DeployedPolicy(nn.Module):
         groups = {"policy": observation} | ({} if depth is None else {"depth": depth})
         if self._mirror is None:
             return (self.policy(groups),)
-        rows = in_second_step(
-            observation[:, self._newest["gait_sin"]], observation[:, self._newest["gait_cos"]]
-        )
-        action = self.policy(
-            {name: self._mirror.flip_rows(name, values, rows) for name, values in groups.items()}
-        )
+        rows = in_second_step(observation[:, self._newest["gait_sin"]], observation[:, self._newest["gait_cos"]])
+        action = self.policy({name: self._mirror.flip_rows(name, values, rows) for name, values in groups.items()})
         return (self._mirror.flip_rows("action", action, rows),)

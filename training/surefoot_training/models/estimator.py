@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from surefoot.policy.spec import PolicySpec
+from surefoot_training.models.precision import MixedSequential
 
 HUBER_DELTA_M_S = 0.1
 LIKELIHOOD_WEIGHT = 0.01
@@ -30,7 +31,7 @@ class VelocityNetwork(nn.Module):
         terms = spec.estimator.observations
         self.frames = terms[0].history
         self.widths = [spec.width(term) for term in terms]
-        self.layers = nn.Sequential(
+        self.layers = MixedSequential(
             nn.Conv1d(sum(self.widths), channels, 2, stride=2),
             nn.ELU(),
             _Block(channels),
@@ -43,9 +44,7 @@ class VelocityNetwork(nn.Module):
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         blocks = observation.split([width * self.frames for width in self.widths], 1)
-        series = torch.cat(
-            [block.reshape(-1, self.frames, w) for block, w in zip(blocks, self.widths, strict=True)], 2
-        )
+        series = torch.cat([block.reshape(-1, self.frames, w) for block, w in zip(blocks, self.widths, strict=True)], 2)
         mean, log_std = self.layers(series.transpose(1, 2)).split(3, 1)
         return mean, torch.exp(2 * (_LOG_STD[0] + (_LOG_STD[1] - _LOG_STD[0]) * log_std.sigmoid()))
 

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from surefoot.geometry import from_rpy, rotation
 from surefoot.perception.depth import policy_intrinsics
 from surefoot.policy.spec import Camera, PolicySpec
+from surefoot_training.models.precision import MixedSequential
 
 ACTIVATION = "swish"  # learns as ELU does, and is faster on a CPU
 INITIAL_NOISE = 0.6
@@ -22,12 +23,17 @@ def _noise() -> dict[str, Any]:
     return {"class_name": "GaussianDistribution", "init_std": INITIAL_NOISE, "std_type": "log"}
 
 
+def _mixed(model: MLPModel) -> MLPModel:
+    model.mlp = MixedSequential(*model.mlp)
+    return model
+
+
 def _start_small(model: MLPModel) -> MLPModel:
     last = [layer for layer in model.mlp if isinstance(layer, nn.Linear)][-1]
     with torch.no_grad():
         last.weight *= 0.1
         last.bias.zero_()
-    return model
+    return _mixed(model)
 
 
 def make_teacher(obs: TensorDict, actions: int, layers: tuple[int, ...]) -> MLPModel:
@@ -37,7 +43,7 @@ def make_teacher(obs: TensorDict, actions: int, layers: tuple[int, ...]) -> MLPM
 
 
 def make_critic(obs: TensorDict, layers: tuple[int, ...]) -> MLPModel:
-    return MLPModel(obs, {"critic": ["teacher", "hidden"]}, "critic", 1, layers, ACTIVATION)
+    return _mixed(MLPModel(obs, {"critic": ["teacher", "hidden"]}, "critic", 1, layers, ACTIVATION))
 
 
 class DepthEncoder(nn.Module):
@@ -55,7 +61,7 @@ class DepthEncoder(nn.Module):
         self.register_buffer("gain", -3 * down * metres)
         self.register_buffer("offset", 3 * (_CAMERA_HEIGHT_M - down * (near - low * metres)))
         cells = math.prod(math.ceil(size // 2 / 2) for size in camera.shape)
-        self.layers = nn.Sequential(
+        self.layers = MixedSequential(
             nn.Conv2d(camera.frames, 16, 4, stride=2, padding=1),
             nn.ReLU(),
             nn.Conv2d(16, 32, 3, stride=2, padding=1),
@@ -76,13 +82,7 @@ class Policy(MLPModel):
         self._extra = DEPTH_FEATURES if spec.camera else 0
         obs = TensorDict({"policy": torch.zeros(1, spec.size(spec.observations))}, batch_size=[1])
         super().__init__(
-            obs,
-            {"actor": ["policy"]},
-            "actor",
-            len(spec.joints),
-            layers,
-            ACTIVATION,
-            distribution_cfg=_noise(),
+            obs, {"actor": ["policy"]}, "actor", len(spec.joints), layers, ACTIVATION, distribution_cfg=_noise()
         )
         self.encoder = DepthEncoder(spec.camera) if spec.camera else None
         _start_small(self)
@@ -91,8 +91,4 @@ class Policy(MLPModel):
         return int(self.obs_dim) + self._extra
 
     def get_latent(self, obs: Any, masks: Tensor | None = None, hidden_state: object = None) -> Tensor:
-        return (
-            obs["policy"]
-            if self.encoder is None
-            else torch.cat([obs["policy"], self.encoder(obs["depth"])], 1)
-        )
+        return obs["policy"] if self.encoder is None else torch.cat([obs["policy"], self.encoder(obs["depth"])], 1)

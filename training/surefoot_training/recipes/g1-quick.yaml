@@ -31,7 +31,9 @@ policy:
     render_every: 3
     delay_s: [0.02, 0.08]
     blind_budget_s: 0.25
-  layers: [384, 192, 128]
+  layers: [512, 256, 128]
+  teacher_layers: [320, 192, 96]
+  critic_layers: [256, 128]
 
 task:
   terrain:
@@ -95,6 +97,15 @@ stages:
     entropy: 0.004
     task:
       randomisation: {friction: [0.5, 1.3], gains: [0.9, 1.1], action_delay_s: [0, 0.015], push_m_s: 0.3}
+  steady:
+    learn: teacher
+    iterations: 400
+    envs: 1024
+    entropy: 0.002
+    noise: 0.35
+    kl: 0.025
+    task:
+      rewards: {fall: -8.0, over_pit: -3.0}
   see:
     learn: imitation
     iterations: 300

@@ -39,12 +39,7 @@ class MujocoSimulator:
     device = torch.device("cpu")
 
     def __init__(
-        self,
-        spec: PolicySpec,
-        terrains: Sequence[Terrain],
-        dynamics: Sequence[Dynamics],
-        envs: int,
-        full: bool,
+        self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, full: bool
     ) -> None:
         self._spec, self._robot = spec, spec.description
         body = self._body(full)
@@ -84,15 +79,11 @@ class MujocoSimulator:
         contact, link = mujoco.mjtSensor.mjSENS_CONTACT, mujoco.mjtObj.mjOBJ_BODY
         found_and_force, net_force = 0b11, 3
         for foot in robot.feet:
-            body.add_sensor(
-                type=contact, objtype=link, objname=foot.link, intprm=[found_and_force, net_force, 1]
-            )
+            body.add_sensor(type=contact, objtype=link, objname=foot.link, intprm=[found_and_force, net_force, 1])
         body.add_sensor(type=contact, intprm=[1, 0, 1])
         return body
 
-    def _compile(
-        self, body: mujoco.MjSpec, terrain: Terrain, dynamics: Dynamics, boxes: int
-    ) -> mujoco.MjModel:
+    def _compile(self, body: mujoco.MjSpec, terrain: Terrain, dynamics: Dynamics, boxes: int) -> mujoco.MjModel:
         # The models of a batch must hold the same numbers of everything, so spare shapes are parked.
         spare = (Box((0, 0, _AWAY), (0.01, 0.01, 0.01)),) * (boxes - len(terrain.boxes))
         field = terrain.field or HeightField((_AWAY, _AWAY), 0.01, np.full((2, 2), _AWAY))
@@ -140,15 +131,15 @@ class MujocoSimulator:
 
     def state(self) -> BatchState:
         qpos, qvel, sensors = _tensor(self._qpos), _tensor(self._qvel), _tensor(self._sensors)
-        qpos[self._diverged, :3] = torch.nan
+        qpos[torch.from_numpy(self._diverged), :3] = torch.nan
         feet = sensors[:, :-1].unflatten(1, (len(self._feet), 4))
         return BatchState(
             position=qpos[:, :3],
             rotation=_rotations(qpos[:, 3:7]),
             velocity_world=qvel[:, :3],
             angular_velocity_body=qvel[:, 3:6],
-            joint_position=qpos[:, 7 + self._driven],
-            joint_velocity=qvel[:, 6 + self._driven],
+            joint_position=_tensor(self._qpos[:, 7 + self._driven]),
+            joint_velocity=_tensor(self._qvel[:, 6 + self._driven]),
             joint_torque=_tensor(self._torque[:, self._driven]),
             foot_position=_tensor(self._site_position[:, self._feet]),
             foot_rotation=_tensor(self._site_rotation[:, self._feet]).reshape(len(qpos), -1, 3, 3),
@@ -161,10 +152,7 @@ class MujocoSimulator:
         limbs = np.ix_(rows, self._limbs)
         if not hasattr(self, "_geom_position"):
             # Bound late: copying every shape's pose slows a task that has no camera.
-            self._geom_position, self._geom_rotation = (
-                self._batch.bind("geom_xpos"),
-                self._batch.bind("geom_xmat"),
-            )
+            self._geom_position, self._geom_rotation = (self._batch.bind("geom_xpos"), self._batch.bind("geom_xmat"))
             self._batch.forward()
         center = _tensor(self._geom_position[limbs])
         axis = _tensor(self._geom_rotation[limbs]).reshape(len(rows), -1, 3, 3)[..., 2]

@@ -24,8 +24,7 @@ class DepthPipeline:
         # On images this small, a separable filter is fastest as two matrix products.
         self._blur = [self._filter(size, kernel).to(device) for size in (height, width)]
         self._smear = [
-            self._filter(size, torch.tensor([0.02, 0.2, 1, 2, 1, 0.2, 0.02])).to(device)
-            for size in (height, width)
+            self._filter(size, torch.tensor([0.02, 0.2, 1, 2, 1, 0.2, 0.02])).to(device) for size in (height, width)
         ]
 
     @staticmethod
@@ -49,9 +48,7 @@ class DepthPipeline:
         holes = self._blobs(depth, hole_share)
         known = (~holes).float()
         depth = torch.where(
-            holes,
-            self._apply(self._smear, depth * known) / self._apply(self._smear, known).clamp(min=1e-6),
-            depth,
+            holes, self._apply(self._smear, depth * known) / self._apply(self._smear, known).clamp(min=1e-6), depth
         )
         white = self._blobs(depth, noise.white_share * chance(sigma_m, 0.2))
         depth = self._apply(self._blur, torch.where(white, min(camera.range_m[1], MAX_DEPTH_M), depth))  # 4
@@ -65,9 +62,7 @@ class DepthPipeline:
 class BatchCamera:
     """Renders every few ticks, which the policy meets as a delay that varies."""
 
-    def __init__(
-        self, camera: Camera, noise: DepthNoise, every: int, ground: Ground, simulator: Simulator
-    ) -> None:
+    def __init__(self, camera: Camera, noise: DepthNoise, every: int, ground: Ground, simulator: Simulator) -> None:
         device, envs = simulator.device, len(ground.tile)
         self._camera, self._noise, self._every, self._ground, self._simulator = (
             camera,
@@ -135,9 +130,7 @@ class BatchCamera:
             slot = clock[ids] // self._every
             # On the robot, lost depth repeats the last frame, and the command stops after the blind budget.
             lost = self._fragile & (commands.stands | (commands.stops_soon_s < self._camera.blind_budget_s))
-            frames = torch.where(
-                lost[ids, None, None], self._frames[ids, (slot - 1) % slots], self._capture(ids)
-            )
+            frames = torch.where(lost[ids, None, None], self._frames[ids, (slot - 1) % slots], self._capture(ids))
             self._frames[ids, slot % slots] = frames
         newest = (clock - self._delay) // self._every
         rows = self._all[:, None] * slots + (newest[:, None] - self._ages) % slots

@@ -37,9 +37,7 @@ class Commands:
     def reset(self, ids: Tensor) -> None:
         config = self._config
         whole_range = uniform(ids, SLOWEST_M_S, self._ranges.forward[1])
-        self._speed[ids] = torch.where(
-            chance(ids, config.any_speed), whole_range, uniform(ids, *config.speed)
-        )
+        self._speed[ids] = torch.where(chance(ids, config.any_speed), whole_range, uniform(ids, *config.speed))
         self.wanders[ids] = chance(ids, config.wander)
         self.value[ids] = 0
         self._new_goal(ids)

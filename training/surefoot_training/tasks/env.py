@@ -34,9 +34,7 @@ STALL_S = 3.0
 MEAN_VELOCITY_S = 0.25
 
 
-def _draw_dynamics(
-    config: Randomisation, min_friction: float, joints: int, rng: np.random.Generator
-) -> Dynamics:
+def _draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng: np.random.Generator) -> Dynamics:
     def gains() -> tuple[float, ...]:
         # Half the robots are strong or weak all over, as with a full or a flat battery.
         return tuple(np.broadcast_to(rng.uniform(*config.gains, rng.choice([1, joints])), joints))
@@ -76,21 +74,13 @@ class WalkingEnv:
         rng = np.random.default_rng(seed)
         self.ground = Ground(config.terrain, envs, rng, device)
         robot, tiles = spec.description, self.ground.tiles
-        dynamics = [
-            _draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles
-        ]
-        self.simulator = simulator(
-            spec, [tile.terrain for tile in tiles], dynamics, envs, config.body == "full"
-        )
+        dynamics = [_draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles]
+        self.simulator = simulator(spec, [tile.terrain for tile in tiles], dynamics, envs, config.body == "full")
         self.joints = Joints(spec, device)
         self.commands = Commands(config.commands, spec, self.ground)
         self.gait = BatchGait(spec.gait_clock, envs, device)
-        terms = {"policy": spec.observations} | (
-            {"estimator": spec.estimator.observations} if spec.estimator else {}
-        )
-        self.histories = {
-            group: BatchHistory(spec, terms[group], envs, device) for group in terms if group in groups
-        }
+        terms = {"policy": spec.observations} | ({"estimator": spec.estimator.observations} if spec.estimator else {})
+        self.histories = {group: BatchHistory(spec, terms[group], envs, device) for group in terms if group in groups}
         self.camera = None
         if spec.camera and "depth" in groups:
             self.camera = BatchCamera(spec.camera, config.depth, render_every, self.ground, self.simulator)
@@ -99,16 +89,12 @@ class WalkingEnv:
         self._mirror = Mirror(spec, device) if mirror_by_phase else None
         self._mirrored = zeros.bool()
         self._all = torch.arange(envs, device=device)
-        self._tile_dynamics = zeros.new_tensor(
-            [(d.friction, d.payload_kg / 3, np.mean(d.kp_factor)) for d in dynamics]
-        )
+        self._tile_dynamics = zeros.new_tensor([(d.friction, d.payload_kg / 3, np.mean(d.kp_factor)) for d in dynamics])
         self._imu_position = zeros.new_tensor(robot.imus[0].position_m)
         self._imu_velocity = zeros.new_zeros(envs, 3)
         self._actions = zeros.new_zeros(3, envs, self.num_actions)
         self._mean_velocity, self._scan_shift = zeros.new_zeros(envs, 2), zeros.new_zeros(envs, 2)
-        self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (
-            zeros.clone() for _ in range(5)
-        )
+        self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (zeros.clone() for _ in range(5))
         self._totals: dict[str, Tensor] = defaultdict(lambda: zeros.new_zeros(()))
         self._outcomes = zeros.new_zeros(len(self.ground.kinds), 3)
         self._ticks = 0
@@ -173,8 +159,7 @@ class WalkingEnv:
         )
         weights = {name: weight for name, weight in self.config.rewards.items() if weight}
         terms = (
-            torch.stack([REWARDS[name](step) for name in weights])
-            * position.new_tensor([*weights.values()])[:, None]
+            torch.stack([REWARDS[name](step) for name in weights]) * position.new_tensor([*weights.values()])[:, None]
         )
         broken = ~(terms.sum(0) + position.sum(1)).isfinite()
         terms[:, broken] = 0
@@ -250,9 +235,7 @@ class WalkingEnv:
             groups["depth"] = self.camera.update(fresh, self.commands)
         if self._mirror:
             self._mirrored = in_second_step(values["gait_sin"][:, 0], values["gait_cos"][:, 0])
-            groups = {
-                name: self._mirror.flip_rows(name, group, self._mirrored) for name, group in groups.items()
-            }
+            groups = {name: self._mirror.flip_rows(name, group, self._mirrored) for name, group in groups.items()}
         return TensorDict(groups, batch_size=[self.num_envs], device=self.device)
 
     def _accelerometer(self) -> Tensor:
@@ -277,9 +260,7 @@ class WalkingEnv:
             if len(levels):
                 report[f"level/{kind}"] = float(levels.float().mean())
             if (count := self._outcomes[index].sum()) > 0:
-                report[f"success/{kind}"], report[f"falls/{kind}"] = (
-                    self._outcomes[index, :2] / count
-                ).tolist()
+                report[f"success/{kind}"], report[f"falls/{kind}"] = (self._outcomes[index, :2] / count).tolist()
         self._outcomes *= 0.9  # so that the rates cover about ten reports
         self._ticks = 0
         return report

@@ -17,9 +17,7 @@ PATCH_SPREAD_M = 0.08
 class Ground:
     """Each environment keeps one kind of terrain, and moves through its levels."""
 
-    def __init__(
-        self, config: TerrainConfig, envs: int, rng: np.random.Generator, device: torch.device
-    ) -> None:
+    def __init__(self, config: TerrainConfig, envs: int, rng: np.random.Generator, device: torch.device) -> None:
         self.config = config
         self.kinds = [kind for kind, share in config.mix.items() if share > 0]
         low, high = config.difficulty
@@ -35,19 +33,13 @@ class Ground:
             for name in ("goal_x", "half_width", "lowest_z")
         )
 
-        x, y = (
-            torch.arange(low + CELL_M / 2, high, CELL_M, device=device) for low, high in (X_RANGE, Y_RANGE)
-        )
+        x, y = (torch.arange(low + CELL_M / 2, high, CELL_M, device=device) for low, high in (X_RANGE, Y_RANGE))
         self._cells = len(x), len(y)
         self._heights = self.rays.heights(torch.cartesian_prod(x, y)).half().flatten()
 
         shares = np.cumsum([config.mix[kind] for kind in self.kinds])
-        self.kind = torch.as_tensor(
-            np.searchsorted(shares / shares[-1], (np.arange(envs) + 0.5) / envs), device=device
-        )
-        self.has_goals = torch.tensor([kind != STANDING_KIND for kind in self.kinds], device=device)[
-            self.kind
-        ]
+        self.kind = torch.as_tensor(np.searchsorted(shares / shares[-1], (np.arange(envs) + 0.5) / envs), device=device)
+        self.has_goals = torch.tensor([kind != STANDING_KIND for kind in self.kinds], device=device)[self.kind]
         self.level = torch.zeros_like(self.kind)
         self.tile = torch.zeros_like(self.kind)
 
@@ -70,9 +62,7 @@ class Ground:
         y = self.half_width[:, None] * (2 * draw[1] - 1)
         tiles = torch.arange(count, device=device)
         ring = [(0, 0), *((np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4)]
-        heights = torch.stack(
-            [self.height(x + PATCH_RADIUS_M * dx, y + PATCH_RADIUS_M * dy, tiles) for dx, dy in ring]
-        )
+        heights = torch.stack([self.height(x + PATCH_RADIUS_M * dx, y + PATCH_RADIUS_M * dy, tiles) for dx, dy in ring])
         in_pit = heights.amin(0) < self.lowest_z[:, None] - PATCH_SPREAD_M
         spread = (heights.amax(0) - heights.amin(0)).clamp(min=PATCH_SPREAD_M) + 10 * in_pit
         best = spread.argsort(dim=1, stable=True)[:, :PATCHES]
@@ -84,9 +74,7 @@ class Ground:
         level = (self.level[ids] + change).clamp(min=0)
         revisit = (levels * torch.rand(len(ids), device=ids.device).sqrt()).long().clamp(max=levels - 1)
         self.level[ids] = torch.where(level >= levels, revisit, level)
-        self.tile[ids] = (self.kind[ids] * levels + self.level[ids]) * variants + torch.randint_like(
-            ids, variants
-        )
+        self.tile[ids] = (self.kind[ids] * levels + self.level[ids]) * variants + torch.randint_like(ids, variants)
 
     def state_dict(self) -> dict[str, Tensor]:
         return {kind: self.level[self.kind == index] for index, kind in enumerate(self.kinds)}

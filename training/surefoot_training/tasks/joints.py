@@ -16,6 +16,4 @@ class Joints:
         self.middle, self.half_range = (lower + upper) / 2, (upper - lower) / 2
         self.default = lower.new_tensor([joint.default for joint in spec.joints])
         self.action_scale = lower.new_tensor([joint.action_scale for joint in spec.joints])
-        self.sideways_hips = lower.new_tensor(
-            [("hip_roll" in j.name or "hip_yaw" in j.name) for j in spec.joints]
-        )
+        self.sideways_hips = lower.new_tensor([("hip_roll" in j.name or "hip_yaw" in j.name) for j in spec.joints])

@@ -23,7 +23,6 @@ _MARGIN = [(-0.12, 0), (0.125, 0), (0, 0.06), (0, -0.06)]
 _AHEAD = [(0.17, 0), (0.24, 0)]
 
 CONTACT_N = 10.0
-_PIT = -0.75
 
 
 def _around(origin: Tensor, heading: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
@@ -98,11 +97,6 @@ class Motion:
         shift = shift[:, None]
         far = self.ground.height(*_around(base[..., :2] + shift, heading, base.new_tensor(BASE_SCAN)))
         near = self.ground.height(*_around(feet[..., :2] + shift, heading, base.new_tensor(FOOT_SCAN)))
-        # A camera cannot always tell how deep a pit is, so all pits look alike, and deeper than any step down.
-        far = torch.where(far < self.pit_z, _PIT, (far - base[..., 2] + 0.74).clamp(-0.55, 0.8))
-        near = torch.where(
-            near < self.pit_z,
-            _PIT,
-            (near - feet[..., 2].repeat_interleave(len(FOOT_SCAN), 1)).clamp(-0.55, 0.6),
-        )
-        return torch.cat([far, near], 1)
+        near = near - feet[..., 2].repeat_interleave(len(FOOT_SCAN), 1)
+        # Cut off below, since a camera cannot always tell how deep a pit is.
+        return torch.cat([(far - base[..., 2] + 0.74).clamp(-0.55, 0.8), near.clamp(-0.5, 0.6)], 1)

@@ -49,9 +49,7 @@ def _capsule(ray: wp.vec3, start: wp.vec3, end: wp.vec3, radius: float) -> float
     if offset * offset > radius * radius * a:
         return 1.0e6
     length2 = wp.dot(axis, axis)
-    distance = (
-        wp.dot(wp.cross(start, axis), normal) - wp.sqrt(length2 * (radius * radius * a - offset * offset))
-    ) / a
+    distance = (wp.dot(wp.cross(start, axis), normal) - wp.sqrt(length2 * (radius * radius * a - offset * offset))) / a
     along = wp.dot(ray * distance - start, axis)
     if along >= 0.0 and along <= length2 and distance > 0.0:
         return distance
@@ -103,9 +101,7 @@ class RayCaster:
         for *rows, result in zip(*(tensor.chunk(self._parts) for tensor in (*split, out)), strict=True):
             tensors = zip((*rows, *shared, result), types, strict=True)
             inputs = [wp.from_torch(tensor.contiguous(), dtype=kind) for tensor, kind in tensors]
-            launches.append(
-                wp.launch(kernel, tuple(result.shape), inputs, device=self._device, record_cmd=True)
-            )
+            launches.append(wp.launch(kernel, tuple(result.shape), inputs, device=self._device, record_cmd=True))
         if out.is_cuda:
             launches[0].launch(stream=wp.stream_from_torch(out.device))
         else:
@@ -121,6 +117,4 @@ class RayCaster:
     ) -> Tensor:
         """Planar depth, (cameras, rays). Rays are unit vectors with x forward; `ends` is (cameras, limbs, 2, 3)."""
         relative = ends - position[:, None, None]
-        return self._launch(
-            _depth, [self._ids[terrain], position, rotation, relative], [radius, rays], len(rays)
-        )
+        return self._launch(_depth, [self._ids[terrain], position, rotation, relative], [radius, rays], len(rays))

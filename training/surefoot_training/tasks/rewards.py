@@ -194,9 +194,7 @@ def hip_deviation(step: Step) -> Tensor:
 @reward
 def joint_limits(step: Step) -> Tensor:
     joints = step.joints
-    return (
-        ((step.now.state.joint_position - joints.middle).abs() - 0.9 * joints.half_range).clamp(min=0).sum(1)
-    )
+    return ((step.now.state.joint_position - joints.middle).abs() - 0.9 * joints.half_range).clamp(min=0).sum(1)
 
 
 @reward

@@ -36,19 +36,14 @@ def _points(points: list[tuple[float, float]]) -> Flip:
 
 def _term_flips(spec: PolicySpec) -> dict[str, Flip]:
     names = [joint.name for joint in spec.joints]
-    others = [
-        name.replace("left", "right") if "left" in name else name.replace("right", "left") for name in names
-    ]
+    others = [name.replace("left", "right") if "left" in name else name.replace("right", "left") for name in names]
     if lonely := set(others) - set(names):
         raise SurefootError(f"policy.driven must be the same on both sides, but leaves out {min(lonely)}")
     joints = (
         np.array([names.index(name) for name in others]),
         np.array([-1 if "roll" in name or "yaw" in name else 1 for name in names]),
     )
-    vector, half_a_cycle = (
-        _signs(1, -1, 1),
-        _signs(*[-1] * len(spec.gait_clock.offsets if spec.gait_clock else ())),
-    )
+    vector, half_a_cycle = (_signs(1, -1, 1), _signs(*[-1] * len(spec.gait_clock.offsets if spec.gait_clock else ())))
     return {
         **dict.fromkeys(("joint_position", "joint_velocity", "last_action"), joints),
         **dict.fromkeys(("projected_gravity", "acceleration", "linear_velocity"), vector),
@@ -89,10 +84,7 @@ class Mirror:
             "action": terms["last_action"],
         }
         self._flips = {
-            group: (
-                torch.as_tensor(index, device=device),
-                torch.tensor(sign, dtype=torch.float32, device=device),
-            )
+            group: (torch.as_tensor(index, device=device), torch.tensor(sign, dtype=torch.float32, device=device))
             for group, (index, sign) in flips.items()
         }
 

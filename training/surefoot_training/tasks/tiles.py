@@ -71,9 +71,9 @@ def platforms(direction: int, difficulty: float, rng: Generator) -> Tile:
 def gaps(difficulty: float, rng: Generator) -> Tile:
     # The easiest are shallow. If every misstep were a fall, robots would learn never to step out.
     depth = rng.uniform(0.4, 0.6) if rng.random() < 0.75 else rng.uniform(0.6, 2.0)
-    boxes = [_ground(-(depth if difficulty > 0.5 else 0.03 + 0.9 * difficulty**2))]
+    boxes = [_ground(-(depth if difficulty > 0.4 else 0.03 + 1.8 * difficulty**2))]
     start, edge = X_RANGE[0], FIRST_OBSTACLE_X
-    for share in rng.permutation([1.0, rng.uniform(0.6, 1.0)]):
+    for share in rng.permutation([1.0, rng.uniform(0.35, 1.0)]):
         boxes.append(block((start, edge), Y_RANGE, 0.0, _BOTTOM))
         start = edge + _lerp(0.12, 0.75, difficulty) * share
         edge = start + rng.uniform(0.9, 1.7)
@@ -106,11 +106,7 @@ def slope(difficulty: float, rng: Generator) -> Tile:
     angle, run = _lerp(0.05, 0.45, difficulty), rng.uniform(1.3, 1.9)
     top, width = run * math.tan(angle), float(np.ptp(Y_RANGE))
     a, b, c, d = FIRST_OBSTACLE_X + np.cumsum([0, run, rng.uniform(0.4, 1.0), run])
-    hill = (
-        ramp((a, 0, 0), (b, 0, top), width),
-        block((b, c), Y_RANGE, top),
-        ramp((c, 0, top), (d, 0, 0), width),
-    )
+    hill = (ramp((a, 0, 0), (b, 0, top), width), block((b, c), Y_RANGE, top), ramp((c, 0, top), (d, 0, 0), width))
     return Tile(Terrain((_ground(), *hill)), d + 0.7, min_friction=math.tan(angle) + 0.15)
 
 

@@ -1,6 +1,8 @@
 """Converts other projects' exports to bundles."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from surefoot.errors import SurefootError, brief
 from surefoot.policy.bundle import Bundle, write_bundle
@@ -13,6 +15,7 @@ def import_policy(source: Path, out: Path, replace: bool = False) -> Bundle:
     if not source.exists():
         raise SurefootError(f"{source} does not exist")
     models = [source] if source.suffix.lower() == ".onnx" else list(source.glob("*.onnx"))
+    convert: Callable[[Path], tuple[dict[str, Any], bytes]]
     if (source / "params/deploy.yaml").exists():
         project, convert = "unitree_rl_lab", unitree_rl_lab.convert
     elif (source / "params/env.yaml").exists():

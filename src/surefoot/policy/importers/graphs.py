@@ -31,9 +31,7 @@ def input_size(model: onnx.ModelProto) -> int:
     return int(model.graph.input[0].type.tensor_type.shape.dim[-1].dim_value)
 
 
-def _named(
-    model: onnx.ModelProto, prefix: str, first: str, last: str, opset: int | None = None
-) -> onnx.ModelProto:
+def _named(model: onnx.ModelProto, prefix: str, first: str, last: str, opset: int | None = None) -> onnx.ModelProto:
     model = compose.add_prefix(version_converter.convert_version(model, opset) if opset else model, prefix)
     names = {model.graph.input[0].name: first, model.graph.output[0].name: last}
     model.graph.input[0].name, model.graph.output[0].name = first, last
@@ -49,23 +47,15 @@ def plain_policy(actor: onnx.ModelProto) -> bytes:
 
 def depth_policy(encoder: onnx.ModelProto, actor: onnx.ModelProto) -> bytes:
     """One graph in which the encoder's output follows the observation into the actor."""
-    opset = max(
-        entry.version for model in (encoder, actor) for entry in model.opset_import if not entry.domain
-    )
+    opset = max(entry.version for model in (encoder, actor) for entry in model.opset_import if not entry.domain)
     try:
         first = _named(encoder, "encoder/", "depth", "latent", opset).graph
         second = _named(actor, "actor/", "joined", "action", opset).graph
     except RuntimeError as error:
-        raise SurefootError(
-            f"cannot bring the encoder and the actor to one ONNX opset: {brief(error)}"
-        ) from None
+        raise SurefootError(f"cannot bring the encoder and the actor to one ONNX opset: {brief(error)}") from None
     size = input_size(actor) - first.output[0].type.tensor_type.shape.dim[-1].dim_value
     graph = helper.make_graph(
-        [
-            *first.node,
-            helper.make_node("Concat", ["observation", "latent"], ["joined"], axis=1),
-            *second.node,
-        ],
+        [*first.node, helper.make_node("Concat", ["observation", "latent"], ["joined"], axis=1), *second.node],
         "policy",
         [helper.make_tensor_value_info("observation", onnx.TensorProto.FLOAT, [1, size]), *first.input],
         list(second.output),

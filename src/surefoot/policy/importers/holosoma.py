@@ -63,11 +63,7 @@ def convert(path: Path) -> tuple[dict[str, Any], bytes]:
         "action_clip": (-100, 100),
         "observations": terms,
         "gait_clock": _CLOCK,
-        "commands": {
-            "forward": ranges["lin_vel_x"],
-            "lateral": ranges["lin_vel_y"],
-            "yaw": ranges["ang_vel_yaw"],
-        },
+        "commands": {"forward": ranges["lin_vel_x"], "lateral": ranges["lin_vel_y"], "yaw": ranges["ang_vel_yaw"]},
     }
     del model.metadata_props[:]
     return data, graphs.plain_policy(model)

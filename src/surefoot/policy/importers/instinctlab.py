@@ -15,46 +15,11 @@ from surefoot.robots.state import TICK_S
 
 # The export does not say: its G1 is rooted at the torso, so its joints come in this order, the waist
 # turns the other way, and "base" is the torso.
-_MOTORS = (
-    15,
-    22,
-    14,
-    16,
-    23,
-    13,
-    17,
-    24,
-    12,
-    18,
-    25,
-    0,
-    6,
-    19,
-    26,
-    1,
-    7,
-    20,
-    27,
-    2,
-    8,
-    21,
-    28,
-    3,
-    9,
-    4,
-    10,
-    5,
-    11,
-)
+_MOTORS = (15, 22, 14, 16, 23, 13, 17, 24, 12, 18, 25, 0, 6, 19, 26, 1, 7, 20, 27, 2, 8, 21, 28, 3, 9, 4, 10, 5, 11)
 # Nor does it hold its commands. These are the paper's for walking (Table VI).
 _COMMANDS = {"forward": (0.0, 1.0), "lateral": (0.0, 0.0), "yaw": (-1.0, 1.0)}
 # Steps that only add noise in training, and so have no part on the robot.
-_NOISE_STEPS = (
-    "depth_artifact_noise",
-    "range_based_gaussian_noise",
-    "random_gaussian_noise",
-    "depth_stero_noise",
-)
+_NOISE_STEPS = ("depth_artifact_noise", "range_based_gaussian_noise", "random_gaussian_noise", "depth_stero_noise")
 
 
 def _for_joint(setting: Any, name: str, default: float | None = None) -> Any:
@@ -77,13 +42,9 @@ def _joints(path: Path, config: dict[str, Any]) -> list[dict[str, Any]]:
         raise SurefootError(f"{path}: actions that are not offset by the default pose cannot be imported")
     joints = []
     for name in (G1.joint_names[motor] for motor in _MOTORS):
-        actuators = [
-            group for group in robot["actuators"].values() if _names(group["joint_names_expr"], name)
-        ]
+        actuators = [group for group in robot["actuators"].values() if _names(group["joint_names_expr"], name)]
         if not actuators:
-            raise SurefootError(
-                f"{path}: no actuator drives {name}. Only the G1 with 29 joints can be imported."
-            )
+            raise SurefootError(f"{path}: no actuator drives {name}. Only the G1 with 29 joints can be imported.")
         sign = -1 if name.startswith("waist") else 1
         joints.append(
             {
@@ -103,9 +64,7 @@ def _camera(path: Path, sensor: dict[str, Any], params: dict[str, Any]) -> dict[
     expected = {"convention": "world", "data_types": ["distance_to_image_plane"], "update_period": TICK_S}
     for key, value in expected.items():
         if (found := (sensor | offset)[key]) != value:
-            raise SurefootError(
-                f"{path}: the camera's {key} is {found!r}, and only {value!r} can be imported"
-            )
+            raise SurefootError(f"{path}: the camera's {key} is {found!r}, and only {value!r} can be imported")
     if (
         sensor.get("attach_yaw_only")
         or pattern.get("horizontal_aperture_offset")
@@ -153,22 +112,14 @@ def convert(folder: Path) -> tuple[dict[str, Any], bytes]:
     if "decimation" in config:
         isaac.check_period(path, config["decimation"] * config["sim"]["dt"])
     # The order above holds only for the model that is rooted at the torso.
-    if (
-        "torsobase"
-        not in (urdf := config["scene"]["robot"].get("spawn", {}).get("asset_path", "torsobase")).lower()
-    ):
+    if "torsobase" not in (urdf := config["scene"]["robot"].get("spawn", {}).get("asset_path", "torsobase")).lower():
         raise SurefootError(
             f"{path}: the robot is {Path(urdf).name}, and only the G1 rooted at its torso can be imported"
         )
     if (folder / "exported/policy_normalizer.npz").exists():
         raise SurefootError(f"{folder}: a policy with a separate observation normaliser cannot be imported")
 
-    data: dict[str, Any] = {
-        "imu": "torso",
-        "joints": _joints(path, config),
-        "commands": _COMMANDS,
-        "observations": [],
-    }
+    data: dict[str, Any] = {"imu": "torso", "joints": _joints(path, config), "commands": _COMMANDS, "observations": []}
     group = config["observations"]["policy"]
     for name, term in group.items():
         if not isinstance(term, dict):
@@ -176,20 +127,14 @@ def convert(folder: Path) -> tuple[dict[str, Any], bytes]:
         function = term["func"].rpartition(":")[2]
         if function == "delayed_visualizable_image" and "camera" not in data:
             if term.get("scale") or term.get("clip") or term.get("history_length"):
-                raise SurefootError(
-                    f"{path}: {name!r} is scaled, clipped or stacked again, which cannot be imported"
-                )
-            data["camera"] = _camera(
-                path, config["scene"][term["params"]["sensor_cfg"]["name"]], term["params"]
-            )
+                raise SurefootError(f"{path}: {name!r} is scaled, clipped or stacked again, which cannot be imported")
+            data["camera"] = _camera(path, config["scene"][term["params"]["sensor_cfg"]["name"]], term["params"])
         elif function == "base_lin_vel":
             raise SurefootError(
                 f"{path}: the observation term {name!r} is the torso's true velocity, which no robot has"
             )
         else:
-            data["observations"].append(
-                isaac.convert_term(path, name, function, term, group.get("history_length"))
-            )
+            data["observations"].append(isaac.convert_term(path, name, function, term, group.get("history_length")))
 
     actor = graphs.read_model(folder / "exported/actor.onnx")
     if "camera" not in data:

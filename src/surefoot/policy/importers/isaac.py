@@ -73,9 +73,7 @@ def only_action(path: Path, actions: dict[str, Any]) -> dict[str, Any]:
     """The one action term, which must set the position of every joint."""
     name, action = next(iter(actions.items()))
     if len(actions) > 1 or not action.get("class_type", name).endswith("JointPositionAction"):
-        raise SurefootError(
-            f"{path}: only one JointPositionAction can be imported, and this has {', '.join(actions)}"
-        )
+        raise SurefootError(f"{path}: only one JointPositionAction can be imported, and this has {', '.join(actions)}")
     if action.get("joint_names", [".*"]) != [".*"] or action.get("clip"):
         raise SurefootError(f"{path}: the action {name!r} picks or clips joints, which cannot be imported")
     return dict(action)

@@ -1,0 +1,58 @@
+import runpy
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+
+from surefoot.policy.importers import import_policy
+from tests.support import REFERENCE, ROOT
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the heavy suites")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("heavy")])
+        items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+def pytest_configure(config):
+    if config.getoption("--all"):
+        # Installed before any test runs, so that the tests themselves need no network.
+        environment = runpy.run_path(str(ROOT / "run"))["environment"]
+        config.environments = {
+            "demo": environment("ros", "3.12", ["runtime", "ros"]),
+            "runtime": environment("runtime", "3.12", ["runtime"]),
+            "oldest": environment("runtime", "3.10", ["runtime"]),
+        }
+
+
+@pytest.fixture(scope="session")
+def reference():
+    if not REFERENCE.is_dir():
+        pytest.skip("needs other projects' checkpoints in ../shared/reference, which cannot be redistributed")
+    return REFERENCE
+
+
+@pytest.fixture(scope="session")
+def hiking(reference, tmp_path_factory):
+    return import_policy(reference / "hiking-stairs", tmp_path_factory.mktemp("hiking"))
+
+
+@pytest.fixture(scope="session")
+def unitree(reference, tmp_path_factory):
+    return import_policy(reference / "unitree-rl-lab-g1", tmp_path_factory.mktemp("unitree"))
+
+
+@pytest.fixture(scope="session")
+def holosoma_file():
+    return Path(
+        distribution("holosoma-inference").locate_file("holosoma_inference/models/loco/g1_29dof/ppo_g1_29dof.onnx")
+    )
+
+
+@pytest.fixture(scope="session")
+def holosoma(holosoma_file, tmp_path_factory):
+    return import_policy(holosoma_file, tmp_path_factory.mktemp("holosoma"))
