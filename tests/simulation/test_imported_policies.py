@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from benchmarks.scenarios import drive, is_up, stand_on
 from surefoot.control.loop import Swap
 from surefoot.perception.depth import Intrinsics
 from surefoot.robots import G1
 from surefoot.sim.evaluate import evaluate
-from tests.simulation.walking import drive, stand_on
 from tests.support import figures, surefoot
 
 
@@ -47,5 +47,6 @@ def test_swaps_between_unlike_policies_keep_the_robot_up(hiking, unitree, holoso
     for bundle in (unitree, holosoma, hiking, holosoma, unitree, hiking):
         stack.loop.swap = swap = Swap(bundle)
         drive(stack, 2.5, 0.5)
+        assert is_up(stack)
         assert (swap.finished, swap.refusal, stack.loop.runner.bundle) == (True, "", bundle)
     assert np.hypot(*stack.world.pose[:2]) > 5

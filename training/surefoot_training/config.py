@@ -96,7 +96,7 @@ class Stage(Settings):
     iterations: int = Field(ge=1)
     envs: int = Field(1024, ge=1)
     steps: int = Field(24, ge=1)  # of every environment, in each iteration
-    learning_rate: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (1e-3, 1e-3)  # first, last
+    learning_rate: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (2e-3, 2e-3)  # first, last
     task: dict[str, Any] = Field(default_factory=dict)  # changes to the task, from this stage on
 
 

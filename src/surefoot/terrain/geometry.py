@@ -31,8 +31,8 @@ class Box:
 
 def block(x: tuple[float, float], y: tuple[float, float], top: float, bottom: float = -BASE_THICKNESS_M) -> Box:
     """An upright box, by its bounds."""
-    low, high = np.array([x[0], y[0], bottom]), np.array([x[1], y[1], top])
-    return Box(tuple(((low + high) / 2).tolist()), tuple(((high - low) / 2).tolist()))
+    center = (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (bottom + top) / 2
+    return Box(center, (x[1] - center[0], y[1] - center[1], top - center[2]))
 
 
 def ramp(start: Vector, end: Vector, width_m: float) -> Box:

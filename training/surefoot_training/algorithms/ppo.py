@@ -8,6 +8,7 @@ from rsl_rl.extensions import Symmetry
 from rsl_rl.storage import RolloutStorage
 from torch import Tensor
 
+from surefoot_training.algorithms.optimizer import Optimizer
 from surefoot_training.config import PpoStage
 from surefoot_training.models.networks import Networks
 from surefoot_training.tasks.env import WalkingEnv
@@ -56,9 +57,7 @@ class PpoLearner:
         )
         if not env.mirror_by_phase:
             self._ppo.symmetry = _Augmentation(env, Mirror(env.spec, env.device), use_data_augmentation=True)
-        self.optimizer = self._ppo.optimizer = torch.optim.Adam(
-            self._ppo.optimizer.param_groups[0]["params"], stage.learning_rate[0], fused=True
-        )
+        self.optimizer = self._ppo.optimizer = Optimizer([self._actor, networks.critic], stage.learning_rate[0])
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         ppo, log_std = self._ppo, self._actor.distribution.log_std_param

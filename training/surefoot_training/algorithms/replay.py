@@ -4,6 +4,7 @@ import torch
 from tensordict import TensorDict
 from torch import Tensor, nn
 
+from surefoot_training.algorithms.optimizer import Optimizer
 from surefoot_training.config import ReplayStage
 from surefoot_training.models.estimator import huber_gaussian_loss
 from surefoot_training.models.networks import Networks
@@ -37,7 +38,7 @@ class ReplayLearner:
         self._stage, self._env, self._networks, self._network = stage, env, networks, network
         self._buffer = ReplayBuffer(max(stage.buffer, env.num_envs))
         self._obs = env.reset()
-        self.optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.01, fused=True)
+        self.optimizer = Optimizer([network], stage.learning_rate[0], weight_decay=0.01)
 
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
         raise NotImplementedError
@@ -52,7 +53,7 @@ class ReplayLearner:
             for _ in range(stage.steps):
                 self._buffer.add(self.samples(self._obs))
                 self._obs = self._env.step(driver(self._obs))[0]
-        self.optimizer.param_groups[0]["lr"] = learning_rate
+        self.optimizer.set_rate(learning_rate)
         total = torch.zeros((), device=self._env.device)
         for _ in range(stage.batches):
             loss = self.loss(self._buffer.sample(stage.batch))

@@ -39,15 +39,15 @@ task:
   terrain:
     mix:
       rough: 3
-      rough_stand: 7
-      gaps: 22
-      stairs_down: 12
+      rough_stand: 6
+      gaps: 30
+      stairs_down: 10
       stairs_up: 14
-      platform_down: 7
+      platform_down: 6
       platform_up: 14
-      large_boxes: 4
-      small_boxes: 13
-      slope: 4
+      large_boxes: 3
+      small_boxes: 11
+      slope: 3
   rewards:
     alive: 1.0
     fall: -3.0
@@ -83,33 +83,34 @@ task:
 stages:
   walk:
     learn: teacher
-    iterations: 400
+    iterations: 200
     envs: 512
-    entropy: 0.005
+    entropy: 0.004
     task:
       commands: {any_speed: 0.1, wander: 0.05, pause: 0.06}
       randomisation:
         {friction: [0.7, 1.2], payload_kg: [0, 2], gains: [0.95, 1.05], action_delay_s: [0, 0.01], push_m_s: 0.1}
   climb:
     learn: teacher
-    iterations: 550
-    envs: 512
-    entropy: 0.004
+    iterations: 650
+    envs: 768
+    entropy: 0.003
+    noise: 0.42
     task:
+      # Waiting at an edge must cost more than trying, or the robot never learns to cross.
+      rewards: {fall: -5.0, waiting: -3.5}
       randomisation: {friction: [0.5, 1.3], gains: [0.9, 1.1], action_delay_s: [0, 0.015], push_m_s: 0.3}
-  steady:
-    learn: teacher
-    iterations: 400
-    envs: 1024
-    entropy: 0.002
-    noise: 0.35
-    kl: 0.025
-    task:
-      rewards: {fall: -8.0, over_pit: -3.0}
   see:
     learn: imitation
-    iterations: 300
+    iterations: 250
     envs: 512
     steps: 12
     teacher_drives: 15
-    learning_rate: [1.5e-3, 1.0e-4]
+    learning_rate: [2.5e-3, 1.0e-4]
+
+benchmark:
+  - {course: "stairs_up:rise=0.2"}
+  - {course: "stairs_down:rise=0.2"}
+  - {course: "platform:height=0.32"}
+  - {course: "gap:width=0.3,jitter=0.5"}
+  - {course: "gap:width=0.3,jitter=0.5", condition: frozen_depth}

@@ -71,14 +71,14 @@ def platforms(direction: int, difficulty: float, rng: Generator) -> Tile:
 def gaps(difficulty: float, rng: Generator) -> Tile:
     # The easiest are shallow. If every misstep were a fall, robots would learn never to step out.
     depth = rng.uniform(0.4, 0.6) if rng.random() < 0.75 else rng.uniform(0.6, 2.0)
-    boxes = [_ground(-(depth if difficulty > 0.4 else 0.03 + 1.8 * difficulty**2))]
+    boxes = [_ground(-(depth if difficulty > 0.2 else 0.03 + 5 * difficulty**2))]
     start, edge = X_RANGE[0], FIRST_OBSTACLE_X
-    for share in rng.permutation([1.0, rng.uniform(0.35, 1.0)]):
+    for share in rng.permutation([1.0, rng.uniform(0.8, 1.0), rng.uniform(0.35, 1.0)]):
         boxes.append(block((start, edge), Y_RANGE, 0.0, _BOTTOM))
         start = edge + _lerp(0.12, 0.75, difficulty) * share
-        edge = start + rng.uniform(0.9, 1.7)
+        edge = start + rng.uniform(0.8, 1.5)
     boxes.append(block((start, X_RANGE[1]), Y_RANGE, 0.0, _BOTTOM))
-    return Tile(Terrain(tuple(boxes)), start + 1.1, 0.7)
+    return Tile(Terrain(tuple(boxes)), start + 0.9, 0.7)
 
 
 def large_boxes(difficulty: float, rng: Generator) -> Tile:

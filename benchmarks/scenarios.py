@@ -1,0 +1,121 @@
+"""Situations that a policy meets on a robot and that no course covers. Each runs the lockstep stack once."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from surefoot.control.goal import steer
+from surefoot.control.supervisor import Mode
+from surefoot.geometry import Array, to_body
+from surefoot.policy.bundle import Bundle
+from surefoot.robots.state import TICK_S
+from surefoot.sim.conditions import get_condition
+from surefoot.sim.lockstep import Lockstep
+from surefoot.sim.trial import Trial, run_trial
+from surefoot.terrain.catalog import plan_course
+from surefoot.terrain.course import Course
+
+STANDING_M = 0.02  # a robot stands if its base and feet stay within this for a second
+LONG_FLAT = "flat:length=100"
+
+
+def stand_on(bundle: Bundle, course: str, condition: str = "sensors", seed: int = 0, **options: Any) -> Lockstep:
+    rng = np.random.default_rng(seed)
+    stack = Lockstep(bundle, plan_course(course).build(rng, 0.0), get_condition(condition), rng, **options)
+    stack.stand_up()
+    return stack
+
+
+def drive(stack: Lockstep, seconds: float, forward: float = 0.0, turn: float | None = None) -> Array:
+    """Holds a course along x unless it is told to turn. Returns (ticks, 3, 3): the base and each sole."""
+    world, track = stack.world, []
+    for _ in range(round(seconds / TICK_S)):
+        hold = steer(to_body((world.pose[0] + 3, 0), world.pose), forward)[2] if forward else 0.0
+        stack.tick(np.array([forward, 0.0, hold if turn is None else turn]))
+        track.append([world.data.qpos[:3].copy(), *world.sole_points().mean(axis=1)])
+    return np.array(track)
+
+
+def is_up(stack: Lockstep) -> bool:
+    return not stack.world.fall() and stack.supervisor.status.mode is not Mode.DAMPING
+
+
+def stands(stack: Lockstep) -> bool:
+    return bool(np.ptp(drive(stack, 1.0), axis=0).max() < STANDING_M) and is_up(stack)
+
+
+def stand_still(bundle: Bundle, seed: int, seconds: float = 60.0) -> dict[str, float]:
+    stack = stand_on(bundle, LONG_FLAT, seed=seed)
+    drive(stack, 2.0, 0.6)
+    drive(stack, 2.0)
+    track = drive(stack, seconds)
+    return {
+        "drift_m": float(np.linalg.norm(track[:, 0, :2] - track[0, 0, :2], axis=1).max()),
+        "foot_lift_m": float(np.ptp(track[:, 1:, 2], axis=0).max()),
+    }
+
+
+def turn_on_the_spot(bundle: Bundle, seed: int, rate: float = 0.8) -> dict[str, float]:
+    stack, yaws = stand_on(bundle, LONG_FLAT, seed=seed), []
+    seconds = math.ceil(math.tau / abs(rate))
+    for _ in range(seconds + 1):
+        drive(stack, 1.0, turn=rate)
+        yaws.append(stack.world.pose[2])
+    turned = np.unwrap(yaws)
+    return {"rate_ratio": (turned[-1] - turned[0]) / seconds / rate, "drift_m": math.hypot(*stack.world.pose[:2])}
+
+
+def speed_ratio(bundle: Bundle, seed: int, speed_m_s: float) -> float:
+    stack = stand_on(bundle, LONG_FLAT, seed=seed)
+    drive(stack, 2.0, speed_m_s)
+    track = drive(stack, 4.8, speed_m_s)
+    return float((track[-1, 0, 0] - track[0, 0, 0]) / (len(track) - 1) / TICK_S / speed_m_s)
+
+
+def _on_the_stairs(bundle: Bundle, seed: int, direction: str) -> Lockstep:
+    stack = stand_on(bundle, f"stairs_{direction}:rise=0.17,steps=14,jitter=0.5", seed=seed)
+    drive(stack, np.random.default_rng(seed).uniform(4.5, 6.0), 0.6)
+    return stack
+
+
+def stop_and_go_on_stairs(bundle: Bundle, seed: int, direction: str) -> bool:
+    stack = _on_the_stairs(bundle, seed, direction)
+    drive(stack, 2.5)
+    stood = stands(stack)
+    drive(stack, 7.0, 0.6)
+    return stood and is_up(stack) and stack.world.pose[0] > stack.world.course.obstacles[0][1]
+
+
+def lose_depth_on_stairs(bundle: Bundle, seed: int, direction: str) -> bool:
+    stack = _on_the_stairs(bundle, seed, direction)
+    stack.world.camera.covered = True
+    drive(stack, 3.0, 0.6)
+    return stands(stack) and stack.supervisor.status.mode is Mode.STOPPING
+
+
+def lose_the_policy(bundle: Bundle, seed: int, fallback: Bundle, course: str = LONG_FLAT) -> bool:
+    """At a random speed and moment of the stride."""
+    rng, stack = np.random.default_rng(seed), stand_on(bundle, course, seed=seed, fallback=fallback)
+    drive(stack, rng.uniform(2.0, 2.8) + (0 if course == LONG_FLAT else 3), rng.uniform(0.4, 1.0))
+    stack.policy_alive = False
+    drive(stack, 3.5)
+    return stands(stack) and stack.supervisor.status.on_fallback
+
+
+@dataclass(frozen=True)
+class _Laps:
+    """The trail, there and back."""
+
+    laps: int
+
+    def build(self, rng: Generator, run_up_m: float) -> Course:
+        course = plan_course("trail").build(rng, run_up_m)
+        return replace(course, goals=(*course.goals, *course.route[-2::-1]) * self.laps)
+
+
+def long_walk(bundle: Bundle, seed: int) -> Trial:
+    """400 m in `field`, which takes over ten minutes."""
+    return run_trial(bundle, _Laps(8), get_condition("field"), 0.6, (seed, 0))

@@ -1,0 +1,55 @@
+"""A few trials of each claim in the docs. The benchmarks run the full numbers."""
+
+import pytest
+
+from benchmarks import scenarios
+from surefoot.policy.bundle import load_bundle
+from surefoot.sim.evaluate import evaluate
+
+
+@pytest.fixture(scope="module")
+def hike():
+    return load_bundle("g1-hike")
+
+
+@pytest.mark.parametrize(
+    "course", ["stairs_up:rise=0.23", "stairs_down:rise=0.23", "platform:height=0.45", "gap:width=0.5"]
+)
+def test_it_takes_the_courses(course):
+    assert evaluate("g1-hike", f"{course},jitter=0.5", trials=8)["success_rate"] >= 7 / 8
+
+
+def test_it_needs_to_see_a_gap():
+    assert evaluate("g1-hike", "gap:width=0.5,jitter=0.5", "frozen_depth", trials=4)["success_rate"] == 0
+
+
+def test_its_velocity_estimate_holds_in_the_field():
+    assert evaluate("g1-hike", "trail", "field", trials=2)["velocity_rmse"] <= 0.1
+
+
+def test_it_stands_still(hike):
+    result = scenarios.stand_still(hike, 0)
+    assert result["drift_m"] < 0.05
+    assert result["foot_lift_m"] < 0.005
+
+
+def test_it_turns_on_the_spot(hike):
+    result = scenarios.turn_on_the_spot(hike, 0)
+    assert result["rate_ratio"] == pytest.approx(1, abs=0.15)
+    assert result["drift_m"] < 0.4
+
+
+@pytest.mark.parametrize("speed", [0.3, 1.0])
+def test_it_tracks_speed(hike, speed):
+    assert scenarios.speed_ratio(hike, 0, speed) == pytest.approx(1, abs=0.15)
+
+
+@pytest.mark.parametrize("scenario", [scenarios.stop_and_go_on_stairs, scenarios.lose_depth_on_stairs])
+@pytest.mark.parametrize("direction", ["up", "down"])
+def test_it_stops_on_stairs(hike, scenario, direction):
+    assert sum(scenario(hike, seed, direction) for seed in range(4)) >= 3
+
+
+def test_the_fallback_brings_it_to_a_stand(hike):
+    fallback = load_bundle("g1-balance")
+    assert sum(scenarios.lose_the_policy(hike, seed, fallback) for seed in range(10)) >= 9

@@ -1,0 +1,31 @@
+import json
+
+from surefoot.stack.environment import on_loopback
+from tests.support import figures, surefoot, without_ros
+
+PRIVATE = without_ros() | {"ROS_DOMAIN_ID": "79"}
+
+
+def test_the_authors_policy_climbs_stairs(hiking):
+    command = ("demo", "--policy", hiking.path, "--course", "stairs_up:rise=0.15", "--headless", "--json")
+    result = figures(surefoot(*command, env=PRIVATE))
+    assert (result["finished"], result["missed_ticks"]) == (True, 0)
+    # Rates per simulated second, which hold on a machine of any speed.
+    assert 49.5 < result["policy_hz"] / result["real_time_factor"] < 50.5
+    assert 59 < result["depth_hz"] / result["real_time_factor"] < 61
+    assert 0 < result["latency_p50_ms"] <= result["latency_p99_ms"]
+
+
+def test_the_default_walks_the_trail():
+    assert figures(surefoot("demo", "--headless", "--json", env=PRIVATE))["finished"]
+
+
+def test_an_unfinished_course_is_a_failure(holosoma):
+    result = surefoot("demo", "--policy", holosoma.path, "--course", "gap:width=1", "--headless", "--json", env=PRIVATE)
+    assert result.returncode == 1
+    assert not json.loads(result.stdout)["finished"]
+
+
+def test_a_simulation_drops_settings_that_lead_off_the_machine():
+    environment = on_loopback({"ROS_DISTRO": "jazzy", "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "CYCLONEDDS_URI": "x"})
+    assert environment == {"ROS_DISTRO": "jazzy", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": "73"}

@@ -1,0 +1,70 @@
+import re
+import shutil
+
+import cv2
+import psutil
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import without_ros
+
+pytestmark = pytest.mark.heavy
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--enable-unsafe-swiftshader",
+]
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "the page's test needs Chromium on the PATH"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=without_ros())
+        page = browser.new_page(viewport={"width": 1000, "height": 760})
+        page.set_default_timeout(120_000)
+        yield page
+        browser.close()
+
+
+def field(page, label):
+    return page.locator(f"xpath=//label[normalize-space()='{label}']/following::*[self::input or self::textarea][1]")
+
+
+def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
+    stack = launch(viewer=True, port=18080, course="platform").until_running()
+    stack.wait(lambda: "open http" in stack.log)
+    url, port = re.search(r"open (http://127.0.0.1:(\d+))", stack.log).groups()
+    assert {link.laddr.ip for link in psutil.net_connections() if link.laddr and link.laddr.port == int(port)} == {
+        "127.0.0.1"
+    }
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(url)
+    stack.wait(lambda: field(page, "State").input_value() == "running")
+    stack.wait(lambda: page.locator("img[src^='blob:']").first.evaluate("image => image.naturalWidth") > 100)
+    page.screenshot(path=tmp_path / "page.png")
+    assert cv2.imread(str(tmp_path / "page.png"))[:, :600].std() > 15
+
+    page.mouse.click(150, 650)
+    stack.wait(
+        lambda: stack.announced("commander/status")["goal"] or stack.announced("commander/status")["goal_outcome"]
+    )
+    field(page, "Turn left").fill("0.8")
+    stack.wait(lambda: stack.announced("commander/status")["source"] == "cmd_vel")
+    page.get_by_role("button", name="Stop", exact=True).click()
+    stack.wait(lambda: field(page, "State").input_value() == "stopping")
+    page.get_by_role("button", name="Arm").click()
+    stack.wait(lambda: field(page, "State").input_value() == "running")
+    assert stack.announced("commander/status")["source"] == "none"
+
+    field(page, "Bundle path").fill("/<img src=x>")
+    page.get_by_role("button", name="Load bundle").click()
+    stack.wait(lambda: field(page, "Message").input_value() == "/<img src=x> does not exist")
+    page.get_by_role("textbox").and_(field(page, "Policy").last).click()
+    page.get_by_role("option", name="g1-balance").click()
+    stack.wait(lambda: stack.announced("policy/bundles")[0]["name"] == "g1-balance")
+    assert stack.worst_tilt < 0.6
+    assert not errors
