@@ -1,6 +1,7 @@
 """Situations that a policy meets on a robot and that no course covers. Each runs the lockstep stack once."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from surefoot.sim.conditions import get_condition
 from surefoot.sim.lockstep import Lockstep
 from surefoot.sim.trial import Trial, run_trial
 from surefoot.terrain.catalog import plan_course
-from surefoot.terrain.course import Course
+from surefoot.terrain.course import Course, Progress
 
 STANDING_M = 0.02  # a robot stands if its base and feet stay within this for a second
 LONG_FLAT = "flat:length=100"
@@ -41,6 +42,14 @@ def drive(stack: Lockstep, seconds: float, forward: float = 0.0, turn: float | N
 
 def is_up(stack: Lockstep) -> bool:
     return not stack.world.fall() and stack.supervisor.status.mode is not Mode.DAMPING
+
+
+def follow_the_course(stack: Lockstep, speed_m_s: float = 0.6) -> Iterator[None]:
+    """Yields after each tick."""
+    world, progress = stack.world, Progress(stack.world.course)
+    while is_up(stack) and not progress.finished and world.time_s < world.course.time_limit_s(speed_m_s):
+        stack.tick(steer(to_body(progress.aim(world.pose[:2]), world.pose), speed_m_s))
+        yield
 
 
 def stands(stack: Lockstep) -> bool:

@@ -1,8 +1,8 @@
 """The onboard stack on a simulated robot, on this machine's loopback only."""
 
-from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, GroupAction, LogInfo, OpaqueFunction
 
+from launch import LaunchContext, LaunchDescription
 from surefoot.stack.arguments import SimArguments, check_sim_arguments
 from surefoot.stack.environment import loopback_settings
 from surefoot.stack.processes import sim_processes

@@ -1,7 +1,6 @@
 """The package outside the checkout, and on the oldest platforms that it supports."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -95,6 +94,6 @@ def test_the_control_loop_runs_on_python_3_10(pytestconfig):
 
 def test_the_demo_needs_no_torch(pytestconfig):
     assert figures(run(ROOT / "run", "demo", "--headless", *SHORT_WALK, env=PRIVATE))["finished"]
-    installed = os.listdir(pytestconfig.environments["demo"].parent / "lib/python3.12/site-packages")
-    assert "mujoco" in installed
-    assert "torch" not in installed
+    installed = pytestconfig.environments["demo"].parent / "lib/python3.12/site-packages"
+    assert (installed / "mujoco").exists()
+    assert not (installed / "torch").exists()

@@ -14,7 +14,6 @@ extends: g1-quick
 task: {terrain: {levels: 1, variants: 1}}
 stages:
   climb: null
-  steady: null
   estimate: {learn: estimator, iterations: 9}
 benchmark: [{course: flat}]
 trials: 1
@@ -37,7 +36,7 @@ def test_train_resume_export_and_eval(tmp_path):
     Trainer(recipe.model_copy(update={"stages": longer}), run).train()
     after = Checkpoint.load(run)
     assert after.iterations == {"walk": 2, "see": 2, "estimate": 3}
-    assert after.optimizer["state"][0]["step"] == 3 * recipe.stages["estimate"].batches
+    assert after.optimizer["parts"][0]["state"][0]["step"] == 3 * recipe.stages["estimate"].batches
     changed = {key.split(".")[0] for key, value in after.networks.items() if not value.equal(before.networks[key])}
     assert changed == {"estimator"}
 
@@ -52,7 +51,7 @@ def test_train_resume_export_and_eval(tmp_path):
 
 def test_each_learner_learns(tmp_path):
     stages = [
-        "stages={climb: null, steady: null, walk: {iterations: 70, envs: 256}}",
+        "stages={climb: null, walk: {iterations: 70, envs: 256}}",
         "stages.see={iterations: 12, envs: 64, batch: 128, teacher_drives: 12}",
         "stages.estimate={learn: estimator, iterations: 12, envs: 64, batch: 128}",
     ]

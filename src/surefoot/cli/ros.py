@@ -26,9 +26,10 @@ def _find(file: str) -> Path:
 
 
 def _launch(path: Path, arguments: dict[str, str]) -> int:
-    from launch import LaunchDescription, LaunchService
     from launch.actions import IncludeLaunchDescription
     from launch.launch_description_sources import AnyLaunchDescriptionSource
+
+    from launch import LaunchDescription, LaunchService
 
     if path == _find(SIM_LAUNCH):
         from surefoot.stack.arguments import check_sim_arguments

@@ -20,6 +20,7 @@ class Odometer:
     def __init__(self, robot: Robot, learned: LearnedVelocity | None = None) -> None:
         self.learned = learned
         self.filter = VelocityFilter(np.array(robot.imus[0].position_m))
+        self.measured = np.zeros(3)  # the velocity before the filter
         self.position, self.position_variance = np.zeros(3), np.zeros(3)
         self.orientation = from_rpy(0, 0, 0)
         self._legs = LegKinematics(robot)
@@ -35,7 +36,10 @@ class Odometer:
         self.filter.predict(step_s, state.orientation[0], state.angular_velocity[0], state.acceleration[0])
         if self.learned:
             self.learned.observe(state)
-        self.filter.update(*self.learned.measure() if self.learned else self._legs.measure(state, self.filter.velocity))
+            self.measured, variance = self.learned.measure()
+        else:
+            self.measured, variance = self._legs.measure(state, self.filter.velocity)
+        self.filter.update(self.measured, variance)
         self.orientation = multiply(self._to_odom, state.orientation[0])
         if 0 < step_s <= MAX_STEP_S:
             to_odom = rotation(self.orientation)

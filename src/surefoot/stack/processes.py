@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ament_index_python import PackageNotFoundError, get_package_prefix
-from launch import LaunchContext
 from launch.actions import OpaqueFunction, SetEnvironmentVariable, Shutdown, UnsetEnvironmentVariable
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from launch import LaunchContext
 from surefoot.errors import SurefootError
 from surefoot.share import share_dir
 from surefoot.stack.arguments import BAD_INPUT_EXIT, SimArguments

@@ -3,9 +3,40 @@
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
+
+from surefoot_training.models.precision import has_bfloat16
 
 _MIN_WIDTH = 32  # narrower matrices are output layers
+_MOMENTUM = 0.9
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz steps, which bring every singular value near 1."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    x = matrix.bfloat16() if has_bfloat16(matrix.device.type) else matrix
+    x = x / x.norm().clamp(min=1e-7)
+    for _ in range(5):
+        gram = x @ x.T
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return x
+
+
+class Muon(torch.optim.Optimizer):
+    """torch's own always computes in bfloat16, which takes many times longer on a CPU that lacks it."""
+
+    def __init__(self, weights: list[nn.Parameter], rate: float, weight_decay: float) -> None:
+        super().__init__(weights, {"lr": rate, "weight_decay": weight_decay})
+
+    def step(self, closure: Any = None) -> Any:
+        (group,) = self.param_groups
+        for weight in (weight for weight in group["params"] if weight.grad is not None):
+            momentum = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight))
+            momentum.lerp_(weight.grad, 1 - _MOMENTUM)
+            direction = _orthogonalised(weight.grad.lerp(momentum, _MOMENTUM))
+            weight.data.mul_(1 - group["lr"] * group["weight_decay"])
+            weight.data.add_(direction, alpha=-0.2 * max(weight.shape) ** 0.5 * group["lr"])
 
 
 class Optimizer:
@@ -17,9 +48,7 @@ class Optimizer:
         others = [weight for weight in weights if id(weight) not in hidden]
         self._parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, rate, weight_decay=0, fused=True)]
         if hidden:
-            self._parts.append(
-                torch.optim.Muon([*hidden.values()], rate, weight_decay, momentum=0.9, adjust_lr_fn="match_rms_adamw")
-            )
+            self._parts.append(Muon([*hidden.values()], rate, weight_decay))
 
     @property
     def param_groups(self) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 
 @cache
-def _has_bfloat16(device: str) -> bool:
+def has_bfloat16(device: str) -> bool:
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported()
@@ -22,7 +22,7 @@ class MixedSequential(nn.Sequential):
     def forward(self, x: Tensor) -> Tensor:
         *hidden, last = self
         device = x.device.type
-        with torch.autocast(device, torch.bfloat16, self.training and _has_bfloat16(device)):
+        with torch.autocast(device, torch.bfloat16, self.training and has_bfloat16(device)):
             for layer in hidden:
                 x = layer(x)
         return last(x.float())
