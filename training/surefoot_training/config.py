@@ -17,6 +17,7 @@ class TerrainConfig(Settings):
     variants: int = Field(12, ge=1)  # tiles for each kind and level
     difficulty: Interval = (0.0, 1.0)  # of the lowest and the highest level
     walls: Probability = 0.3
+    demotion: Probability = 1.0  # how often a failure costs a level
 
 
 class CommandConfig(Settings):

@@ -93,7 +93,7 @@ class WalkingEnv:
         self._imu_position = zeros.new_tensor(robot.imus[0].position_m)
         self._imu_velocity = zeros.new_zeros(envs, 3)
         self._actions = zeros.new_zeros(3, envs, self.num_actions)
-        self._mean_velocity, self._scan_shift = zeros.new_zeros(envs, 2), zeros.new_zeros(envs, 2)
+        self._mean_velocity, self._scan_shift = zeros.new_zeros(envs, 3), zeros.new_zeros(envs, 2)
         self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (zeros.clone() for _ in range(5))
         self._totals: dict[str, Tensor] = defaultdict(lambda: zeros.new_zeros(()))
         self._outcomes = zeros.new_zeros(len(self.ground.kinds), 3)
@@ -139,7 +139,8 @@ class WalkingEnv:
         self.simulator.step(self.joints.default + self.joints.action_scale * actions, self._delay_s)
         before, now = self.motion, Motion(self.simulator.state(), self.ground)
         self.motion = now
-        self._mean_velocity += (now.velocity[:, :2] - self._mean_velocity) * (TICK_S / MEAN_VELOCITY_S)
+        turn_rate = (now.state.rotation[:, 2] * now.state.angular_velocity_body).sum(1, keepdim=True)
+        self._mean_velocity.lerp_(torch.cat([now.velocity[:, :2], turn_rate], 1), TICK_S / MEAN_VELOCITY_S)
 
         position = now.state.position
         in_pit = (now.state.foot_position[..., 2] < now.lowest_z - 0.2).any(1)
@@ -176,7 +177,8 @@ class WalkingEnv:
             failed = (failed | fell | expired) & ~succeeded & ~commands.wanders
             outcome = torch.stack([succeeded, failed & fell, failed & ~fell], 1)
             self._outcomes.index_add_(0, self.ground.kind[ids], outcome[ids].float())
-            self._reset(ids, succeeded[ids].long() - failed[ids].long())
+            demoted = failed[ids] & chance(ids, self.config.terrain.demotion)
+            self._reset(ids, succeeded[ids].long() - demoted.long())
         return self._observe(ids), terms.sum(0) * TICK_S, done, {"time_outs": done & ~fell}
 
     def _push(self) -> None:

@@ -25,7 +25,7 @@ class Step:
     now: Motion
     joints: Joints
     command: Tensor
-    mean_velocity: Tensor  # (envs, 2) over about one step, in the heading frame
+    mean_velocity: Tensor  # (envs, 3) forward, lateral and yaw, over about one step
     follows_goal: Tensor
     walking: Tensor  # the gait clock runs
     phase: Tensor
@@ -74,7 +74,13 @@ def velocity(step: Step) -> Tensor:
 @reward
 def mean_velocity(step: Step) -> Tensor:
     """Sharper than `velocity`, which has to allow for the sway within a step."""
-    return torch.exp(-(step.command[:, :2] - step.mean_velocity).square().sum(1) / 0.04)
+    return torch.exp(-(step.command - step.mean_velocity)[:, :2].square().sum(1) / 0.04)
+
+
+@reward
+def tracking_error(step: Step) -> Tensor:
+    """Keeps its slope near zero, where the others let the robot settle for a speed that it prefers."""
+    return (step.command - step.mean_velocity).abs() @ step.command.new_tensor([1.0, 0.3, 0.4])
 
 
 @reward

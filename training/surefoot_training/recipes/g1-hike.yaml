@@ -1,0 +1,28 @@
+# The default G1 policy: g1-quick, carried on over harder ground and wider randomisation, and last on the full model.
+extends: g1-quick
+
+stages:
+  leap:
+    learn: teacher
+    iterations: 900
+    envs: 1024
+    epochs: 2
+    minibatches: 6
+    entropy: 0.004
+    kl: 0.025
+    task:
+      terrain:
+        mix:
+          {rough: 2, rough_stand: 5, gaps: 32, stairs_down: 13, stairs_up: 16, platform_down: 4, platform_up: 14,
+           large_boxes: 2, small_boxes: 10, slope: 2}
+        difficulty: [0.1, 1.0]
+        variants: 16
+        demotion: 0.7
+      commands: {any_speed: 0.25, pause: 0.18, wander: 0.05}
+      randomisation: {friction: [0.45, 1.3], payload_kg: [-0.5, 3.5], action_delay_s: [0, 0.02], push_m_s: 0.35}
+      rewards: {fall: -7.0, alive: 1.5, tracking_error: -1.5, joint_limits: -4.0, action_rate: -0.035, action_jerk: -0.015}
+  estimate:
+    learn: estimator
+    iterations: 60
+    envs: 256
+    task: {body: full}
