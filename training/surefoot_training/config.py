@@ -24,7 +24,9 @@ class CommandConfig(Settings):
     speed: Interval = (0.45, 0.85)  # towards a goal
     any_speed: Probability = 0.25  # the speed is drawn from the policy's whole range instead
     wander: Probability = 0.1  # goals lie anywhere on the tile, so obstacles are met at any angle
-    pause: Probability = 0.12  # every few seconds: stand, or turn on the spot
+    stretch_s: Interval = (1.5, 3.5)  # how long a walk or a pause lasts before the next is drawn
+    pause: Probability = 0.12  # after each stretch of walking
+    turn: Probability = 0.4  # a pause turns on the spot, and does not stand
     ramp: bool = True  # commands change no faster than on the robot
     episode_s: float = Field(16.0, gt=0)
 

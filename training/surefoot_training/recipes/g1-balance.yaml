@@ -24,15 +24,17 @@ policy:
 
 task:
   terrain:
-    mix: {rough_stand: 76, slope: 8, stairs_down: 8, stairs_up: 8}
-    difficulty: [0, 0.6]
-    levels: 5
+    mix: {rough: 1}
+    difficulty: [0, 0.5]
+    levels: 4
+    variants: 40
     walls: 0
-  commands: {pause: 0.6, ramp: false}
-  randomisation: {push_m_s: 0.4, push_every_s: 3, reset_joint_rad: 0.2}
+  commands: {any_speed: 0.1, wander: 0.05, pause: 0.05, ramp: false}
+  randomisation:
+    {friction: [0.7, 1.2], payload_kg: [0, 2], gains: [0.95, 1.05], action_delay_s: [0, 0.01], push_m_s: 0.1}
   rewards:
-    alive: 1.5
-    fall: -5.0
+    alive: 2.0
+    fall: -3.0
     velocity: 2.0
     mean_velocity: 0.7
     turn_rate: 0.7
@@ -61,22 +63,32 @@ task:
 stages:
   walk:
     learn: policy
-    iterations: 180
+    iterations: 200
     envs: 512
-    entropy: 0.004
-  recover:
+    epochs: 2
+    minibatches: 6
+    entropy: 0.003
+  stop:
     learn: policy
-    iterations: 300
+    iterations: 400
     envs: 512
+    epochs: 2
+    minibatches: 6
     entropy: 0.002
+    noise: 0.35
     learning_rate: [2.0e-3, 6.0e-4]
     task:
-      randomisation: {push_m_s: 1.0}
-      rewards: {fall: -10.0}
+      terrain: {mix: {rough: 90, rough_stand: 10}}
+      commands: {speed: [0.5, 1.0], stretch_s: [1.0, 2.4], pause: 0.9, turn: 0.05}
+      randomisation:
+        {friction: [0.35, 1.3], payload_kg: [-0.5, 3.5], gains: [0.83, 1.17], action_delay_s: [0, 0.02], push_m_s: 0.5}
+      rewards: {fall: -8.0}
   finish:
     learn: policy
-    iterations: 60
+    iterations: 80
     envs: 512
+    epochs: 2
+    minibatches: 6
     entropy: 0.001
     learning_rate: [6.0e-4, 1.0e-4]
     task: {body: full}

@@ -4,7 +4,7 @@ extends: g1-quick
 stages:
   leap:
     learn: teacher
-    iterations: 900
+    iterations: 713
     envs: 1024
     epochs: 2
     minibatches: 6
@@ -21,6 +21,19 @@ stages:
       commands: {any_speed: 0.25, pause: 0.18, wander: 0.05}
       randomisation: {friction: [0.45, 1.3], payload_kg: [-0.5, 3.5], action_delay_s: [0, 0.02], push_m_s: 0.35}
       rewards: {fall: -7.0, alive: 1.5, tracking_error: -1.5, joint_limits: -4.0, action_rate: -0.035, action_jerk: -0.015}
+  steady:
+    learn: teacher
+    iterations: 3000
+    envs: 1024
+    epochs: 2
+    minibatches: 6
+    entropy: 0.002
+    noise: 0.3
+    learning_rate: [7.0e-4, 7.0e-4]
+    task:
+      terrain: {demotion: 0.85}
+      commands: {stretch_s: [1.2, 2.8], pause: 0.14, turn: 0.25}
+      rewards: {toe_drop: -2.5, stumble: -3.0, edge: -1.5, slide: -0.6, hard_landing: -1.3}
   estimate:
     learn: estimator
     iterations: 60

@@ -57,7 +57,7 @@ class Commands:
         free = ~self._ground.has_goals[ids]
         self._pauses_next[ids] = free | (~self.paused[ids] & chance(ids, self._config.pause))
         walks = free & chance(ids, 0.4)
-        turns = chance(ids, 0.4)
+        turns = chance(ids, self._config.turn)
         self._next_manual[ids, 0] = walks * uniform(ids, 0.1, self._ranges.forward[1])
         self._next_manual[ids, 2] = turns * uniform(ids, *self._ranges.yaw)
 
@@ -65,7 +65,7 @@ class Commands:
         self.paused[ids] = self._pauses_next[ids]
         self._manual[ids] = self._next_manual[ids]
         long_stand = ~self._ground.has_goals[ids] & chance(ids, 0.15)
-        self._switch_s[ids] = uniform(ids, 1.5, 3.5) + 4 * long_stand
+        self._switch_s[ids] = uniform(ids, *self._config.stretch_s) + 4 * long_stand
         self._plan(ids)
 
     @property

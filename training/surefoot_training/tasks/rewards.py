@@ -156,6 +156,12 @@ def foot_tilt(step: Step) -> Tensor:
 
 
 @reward
+def toe_drop(step: Step) -> Tensor:
+    """A foot that hangs toes down catches on edges. Lifting the knee keeps it level."""
+    return (-step.now.state.foot_rotation[..., 2, 0] - 0.1).clamp(min=0).square().sum(1)
+
+
+@reward
 def feet_close(step: Step) -> Tensor:
     return 1 - torch.exp(-(0.14 - step.now.feet[:, 0, 1] + step.now.feet[:, 1, 1]).clamp(min=0) / 0.05)
 
