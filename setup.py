@@ -12,9 +12,10 @@ shared = [
 ]
 
 setup(
+    python_requires=">=3.10",  # colcon crashes on this in setup.cfg
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/surefoot"]),
         ("share/surefoot", ["package.xml"]),
         *shared,
-    ]
+    ],
 )

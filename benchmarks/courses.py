@@ -1,6 +1,7 @@
 """Prints the benchmark as a Markdown table: `surefoot eval` for each policy, course and condition."""
 
 import argparse
+from pathlib import Path
 
 from surefoot.sim.evaluate import evaluate
 
@@ -24,9 +25,10 @@ def main() -> None:
     parser.add_argument("policies", nargs="+")
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--columns", nargs="+", choices=COLUMNS, default=COLUMNS)
     args = parser.parse_args()
-    cells = [(policy, column) for policy in args.policies for column in COLUMNS]
-    print("| course |", *(f"{policy} {column} |" for policy, column in cells))
+    cells = [(policy, column) for policy in args.policies for column in args.columns]
+    print("| course |", *(f"{Path(policy).name} {column} |" for policy, column in cells))
     print("|---" * (len(cells) + 1) + "|")
     for course in COURSES:
         rates = [

@@ -35,7 +35,7 @@ class Stack:
         command = [sys.executable, "-m", "surefoot", "launch", "sim.launch.py"]
         command += [f"{name}:={value}" for name, value in settings.items()]
         with log.open("w") as file:
-            self.process = subprocess.Popen(command, env=self.env, stdout=file, stderr=file, start_new_session=True)
+            self.process = subprocess.Popen(command, env=self.env, stdout=file, stderr=file)
         self._context = rclpy.Context()
         rclpy.init(context=self._context, domain_id=self.domain)
         self.node = rclpy.create_node("probe", context=self._context, namespace=arguments.get("namespace"))

@@ -39,13 +39,16 @@ def test_launch_starts_the_stack_from_a_colcon_install(source, tmp_path):
 import sys
 from ament_index_python import get_package_share_directory
 from launch import LaunchDescription, LaunchService
-from launch.actions import IncludeLaunchDescription
+from launch.actions import IncludeLaunchDescription, RegisterEventHandler
+from launch.event_handlers import OnProcessStart
 from launch.launch_description_sources import AnyLaunchDescriptionSource
 
 source = AnyLaunchDescriptionSource(get_package_share_directory("surefoot") + "/launch/sim.launch.py")
 arguments = [("course", "flat:length=2"), ("guide", "true"), ("report", "{report}")]
-service = LaunchService(debug=True)
-service.include_launch_description(LaunchDescription([IncludeLaunchDescription(source, launch_arguments=arguments)]))
+service = LaunchService()
+show = RegisterEventHandler(OnProcessStart(on_start=lambda event, _: print(event.cmd[0])))
+include = IncludeLaunchDescription(source, launch_arguments=arguments)
+service.include_launch_description(LaunchDescription([show, include]))
 sys.exit(service.run())
 """)
     started = run(

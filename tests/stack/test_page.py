@@ -24,17 +24,19 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=without_ros())
         page = browser.new_page(viewport={"width": 1000, "height": 760})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         yield page
         browser.close()
 
 
 def field(page, label):
-    return page.locator(f"xpath=//label[normalize-space()='{label}']/following::*[self::input or self::textarea][1]")
+    return page.locator(
+        f"xpath=//label[normalize-space()='{label}']/following::*[self::input[@type!='hidden' or not(@type)] or self::textarea][1]"
+    )
 
 
 def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
-    stack = launch(viewer=True, port=18080, course="platform").until_running()
+    stack = launch(viewer=True, port=18080, course="platform:height=0.1").until_running()
     stack.wait(lambda: "open http" in stack.log)
     url, port = re.search(r"open (http://127.0.0.1:(\d+))", stack.log).groups()
     assert {link.laddr.ip for link in psutil.net_connections() if link.laddr and link.laddr.port == int(port)} == {
@@ -58,12 +60,13 @@ def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
     stack.wait(lambda: field(page, "State").input_value() == "stopping")
     page.get_by_role("button", name="Arm").click()
     stack.wait(lambda: field(page, "State").input_value() == "running")
+    stack.pass_time(1)
     assert stack.announced("commander/status")["source"] == "none"
 
     field(page, "Bundle path").fill("/<img src=x>")
     page.get_by_role("button", name="Load bundle").click()
     stack.wait(lambda: field(page, "Message").input_value() == "/<img src=x> does not exist")
-    page.get_by_role("textbox").and_(field(page, "Policy").last).click()
+    field(page, "Policy").last.click()
     page.get_by_role("option", name="g1-balance").click()
     stack.wait(lambda: stack.announced("policy/bundles")[0]["name"] == "g1-balance")
     assert stack.worst_tilt < 0.6

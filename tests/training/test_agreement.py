@@ -42,7 +42,13 @@ class Twin:
 
 
 def test_trainer_and_runtime_build_equal_observations_and_actions(make_env, tmp_path):
-    env, networks = make_env(IDEAL, "stages.estimate.task.commands={pause: 0, wander: 0}", "policy.camera.render_every=1", "policy.camera.delay_s=[0, 0]", envs=1)
+    env, networks = make_env(
+        IDEAL,
+        "stages.estimate.task.commands={pause: 0, wander: 0}",
+        "policy.camera.render_every=1",
+        "policy.camera.delay_s=[0, 0]",
+        envs=1,
+    )
     spec, shapes = env.spec, interfaces(env.spec)
     modules = {"policy": DeployedPolicy(networks.policy, spec, True), "estimator": networks.estimator}
     bundle = write_bundle(tmp_path / "b", spec, {name: to_onnx(modules[name], *shapes[name]) for name in shapes})

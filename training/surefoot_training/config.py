@@ -27,7 +27,7 @@ class CommandConfig(Settings):
     stretch_s: Interval = (1.5, 3.5)  # how long a walk or a pause lasts before the next is drawn
     pause: Probability = 0.12  # after each stretch of walking
     turn: Probability = 0.4  # a pause turns on the spot, and does not stand
-    ramp: bool = True  # commands change no faster than on the robot
+    handover: bool = False  # a stand begins in mid-stride with the clock stopped, as it does for a fallback
     episode_s: float = Field(16.0, gt=0)
 
 

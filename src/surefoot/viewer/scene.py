@@ -23,7 +23,7 @@ class Scene:
         self._server, self._course, self._on_click = server, course, on_click
         scene = server.scene
         vertices, faces = course.terrain.mesh()
-        terrain = scene.add_mesh_simple("/terrain", vertices, faces, color=(150, 165, 140), flat_shading=True)
+        terrain = scene.add_mesh_simple("/terrain", vertices, faces, color=(95, 115, 90), flat_shading=True)
         terrain.on_click(self._clicked)
         for index, (x, y) in enumerate(course.goals):
             scene.add_icosphere(f"/route/{index}", 0.06, (40, 110, 220), position=self._on_ground(x, y))

@@ -1,5 +1,7 @@
 """Supervised stages: DAgger from the teacher, and fitting the velocity network."""
 
+import math
+
 import torch
 from tensordict import TensorDict
 from torch import Tensor, nn
@@ -19,11 +21,11 @@ class ReplayBuffer:
         self._data: dict[str, Tensor] = {}
 
     def add(self, samples: dict[str, Tensor]) -> None:
+        """Their number must divide the capacity."""
         for name, values in samples.items():
             if name not in self._data:
                 self._data[name] = values.new_empty(self._capacity, *values.shape[1:])
-            rows = (self._added + torch.arange(len(values), device=values.device)) % self._capacity
-            self._data[name].index_copy_(0, rows, values)
+            self._data[name].narrow(0, self._added % self._capacity, len(values)).copy_(values)
         self._added += len(values)
 
     def sample(self, count: int) -> dict[str, Tensor]:
@@ -36,7 +38,7 @@ class ReplayLearner:
 
     def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks, network: nn.Module) -> None:
         self._stage, self._env, self._networks, self._network = stage, env, networks, network
-        self._buffer = ReplayBuffer(max(stage.buffer, env.num_envs))
+        self._buffer = ReplayBuffer(math.ceil(stage.buffer / env.num_envs) * env.num_envs)
         self._obs = env.reset()
         self.optimizer = Optimizer([network], stage.learning_rate[0], weight_decay=0.01)
 

@@ -23,7 +23,7 @@ stages:
       rewards: {fall: -7.0, alive: 1.5, tracking_error: -1.5, joint_limits: -4.0, action_rate: -0.035, action_jerk: -0.015}
   steady:
     learn: teacher
-    iterations: 3000
+    iterations: 710
     envs: 1024
     epochs: 2
     minibatches: 6
@@ -34,6 +34,20 @@ stages:
       terrain: {demotion: 0.85}
       commands: {stretch_s: [1.2, 2.8], pause: 0.14, turn: 0.25}
       rewards: {toe_drop: -2.5, stumble: -3.0, edge: -1.5, slide: -0.6, hard_landing: -1.3}
+  harden:
+    learn: teacher
+    iterations: 1300
+    envs: 1536
+    epochs: 2
+    minibatches: 6
+    entropy: 0.002
+    learning_rate: [9.0e-4, 2.5e-4]
+    task:
+      terrain:
+        mix: {rough_stand: 4, gaps: 29, stairs_up: 20, platform_down: 3, platform_up: 13, small_boxes: 12}
+        variants: 24
+      randomisation: {friction: [0.3, 1.25], gains: [0.83, 1.17], push_m_s: 0.7, push_every_s: 4, scan_shift_m: 0.025}
+      rewards: {fall: -10.0}
   estimate:
     learn: estimator
     iterations: 60

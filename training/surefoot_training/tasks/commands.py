@@ -32,7 +32,7 @@ class Commands:
         self._pauses_next = zeros.bool()
         self._speed = zeros.clone()
         self._switch_s = zeros.clone()
-        self._step = zeros.new_tensor(ACCELERATION) * (TICK_S if config.ramp else math.inf)
+        self._step = zeros.new_tensor(ACCELERATION) * TICK_S
 
     def reset(self, ids: Tensor) -> None:
         config = self._config
@@ -86,6 +86,8 @@ class Commands:
         turn = (GAIN * torch.atan2(y, x)).clamp(*self._ranges.yaw)  # equation 9
         wanted = torch.where(self.paused[:, None], self._manual, torch.stack([forward, 0 * x, turn], 1))
         self.value = self.value + (wanted - self.value).clamp(-self._step, self._step)
+        if self._config.handover:
+            self.value[self.stands] = 0
 
         arrived = (self.distance < ARRIVAL_RADIUS_M) & self._ground.has_goals
         self._new_goal((arrived & self.wanders).nonzero()[:, 0])

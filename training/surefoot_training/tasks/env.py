@@ -169,6 +169,8 @@ class WalkingEnv:
         self._ticks += 1
 
         crossed = commands.update(position, now.yaw)
+        if self.config.commands.handover:
+            gait.reset(commands.stands)
         failed, expired = self._progress(position)
         done = fell | broken | crossed | failed | expired
         ids = done.nonzero()[:, 0]
