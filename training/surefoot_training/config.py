@@ -8,6 +8,7 @@ from surefoot.policy.spec import CommandRanges, Crop, GaitClock, Term, TerrainLi
 from surefoot.settings import Interval, Settings
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+Body = Literal["driven", "waist", "full"]
 Layers = tuple[Annotated[int, Field(ge=1)], ...]
 
 
@@ -59,7 +60,8 @@ class DepthNoise(Settings):
 
 
 class TaskConfig(Settings):
-    body: Literal["driven", "full"] = "driven"  # `driven` welds the held joints, and steps at 10 ms
+    # `driven` welds the held joints, and `waist` all of them but the waist. Both step at 10 ms.
+    body: Body = "driven"
     terrain: TerrainConfig
     commands: CommandConfig = CommandConfig()
     randomisation: Randomisation = Randomisation()

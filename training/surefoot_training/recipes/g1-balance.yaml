@@ -19,7 +19,7 @@ stages:
   see: null
   catch:
     learn: teacher
-    iterations: 450
+    iterations: 271
     envs: 512
     epochs: 2
     minibatches: 6
@@ -38,6 +38,17 @@ stages:
       commands: {handover: true, speed: [0.5, 1.0], stretch_s: [1.0, 2.4], pause: 0.9, turn: 0.05}
       randomisation: {friction: [0.35, 1.3], gains: [0.83, 1.17], action_delay_s: [0, 0.02], push_m_s: 0.5}
       rewards: {fall: -8.0, toe_drop: -2.0, action_rate: -0.03, action_jerk: -0.01}
+  sway:
+    learn: teacher
+    iterations: 170
+    envs: 512
+    epochs: 2
+    minibatches: 6
+    entropy: 0.001
+    learning_rate: [7.0e-4, 2.0e-4]
+    task:
+      body: waist
+      rewards: {fall: -12.0, action_jerk: -0.02}
   copy:
     learn: imitation
     iterations: 130

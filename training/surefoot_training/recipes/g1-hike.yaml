@@ -36,7 +36,7 @@ stages:
       rewards: {toe_drop: -2.5, stumble: -3.0, edge: -1.5, slide: -0.6, hard_landing: -1.3}
   harden:
     learn: teacher
-    iterations: 1300
+    iterations: 1057
     envs: 1536
     epochs: 2
     minibatches: 6
@@ -48,8 +48,47 @@ stages:
         variants: 24
       randomisation: {friction: [0.3, 1.25], gains: [0.83, 1.17], push_m_s: 0.7, push_every_s: 4, scan_shift_m: 0.025}
       rewards: {fall: -10.0}
+  sway:
+    learn: teacher
+    iterations: 620
+    envs: 1536
+    epochs: 2
+    minibatches: 6
+    entropy: 0.0008
+    noise: 0.22
+    learning_rate: [6.0e-4, 1.0e-4]
+    task:
+      # A gait that is tuned to a welded waist chatters on one that gives.
+      body: waist
+      terrain:
+        mix: {gaps: 22, stairs_up: 25, stairs_down: 18, platform_up: 12, small_boxes: 10}
+        difficulty: [0.25, 1.0]
+      randomisation: {friction: [0.33, 1.2], push_m_s: 0.65}
+      rewards: {action_jerk: -0.025}
+  follow:
+    learn: imitation
+    iterations: 620
+    envs: 512
+    steps: 12
+    batch: 1536
+    batches: 8
+    buffer: 400000
+    teacher_drives: 10
+    learning_rate: [2.5e-3, 6.0e-4]
+  finish:
+    learn: imitation
+    iterations: 190
+    envs: 512
+    steps: 12
+    batch: 1536
+    batches: 8
+    buffer: 400000
+    learning_rate: [6.0e-4, 3.0e-5]
+    task: {body: full}
   estimate:
     learn: estimator
     iterations: 60
     envs: 256
-    task: {body: full}
+    steps: 16
+    batches: 32
+    learning_rate: [3.0e-3, 1.0e-4]

@@ -13,6 +13,7 @@ from surefoot.policy.spec import PolicySpec
 from surefoot.robots.model import build_spec, set_gains
 from surefoot.robots.state import TICK_S
 from surefoot.terrain.geometry import Box, HeightField, Terrain
+from surefoot_training.config import Body
 from surefoot_training.simulators.base import BatchState, Dynamics, View
 
 _CHEAP_STEP_S = 0.01
@@ -39,10 +40,10 @@ class MujocoSimulator:
     device = torch.device("cpu")
 
     def __init__(
-        self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, full: bool
+        self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, kind: Body
     ) -> None:
         self._spec, self._robot = spec, spec.description
-        body = self._body(full)
+        body = self._body(kind)
         boxes = max(len(terrain.boxes) for terrain in terrains)
         self._models = [self._compile(body, *pair, boxes) for pair in zip(terrains, dynamics, strict=True)]
         model = self._models[0]
@@ -66,10 +67,12 @@ class MujocoSimulator:
         self._torque, self._sensors = bind("actuator_force"), bind("sensordata")
         self._diverged = np.zeros(envs, bool)
 
-    def _body(self, full: bool) -> mujoco.MjSpec:
+    def _body(self, kind: Body) -> mujoco.MjSpec:
         robot = self._robot
-        body = build_spec(robot, () if full else [joint.name for joint in self._spec.held_joints])
-        if not full:
+        held = [joint.name for joint in self._spec.held_joints]
+        welded = {"driven": held, "waist": [name for name in held if "waist" not in name], "full": []}
+        body = build_spec(robot, welded[kind])
+        if kind != "full":
             body.option.timestep = _CHEAP_STEP_S
             body.option.iterations = 4
         for index, geom in enumerate(body.geoms):

@@ -14,7 +14,7 @@ from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import SENSOR_NOISE
 from surefoot.terrain.geometry import Terrain
-from surefoot_training.config import Randomisation, TaskConfig
+from surefoot_training.config import Body, Randomisation, TaskConfig
 from surefoot_training.simulators.base import Dynamics, Simulator
 from surefoot_training.tasks.camera import BatchCamera
 from surefoot_training.tasks.commands import BatchGait, Commands
@@ -27,10 +27,11 @@ from surefoot_training.tasks.rewards import REWARDS, Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 from surefoot_training.tasks.tiles import X_RANGE, Y_RANGE
 
-SimulatorFactory = Callable[[PolicySpec, Sequence[Terrain], Sequence[Dynamics], int, bool], Simulator]
+SimulatorFactory = Callable[[PolicySpec, Sequence[Terrain], Sequence[Dynamics], int, Body], Simulator]
 
 SPAWN_HEIGHT_M = 0.78
 STALL_S = 3.0
+EXPLODED_RAD_S = 200.0  # physics that blows up may stay finite, and one such reward would wreck the critic
 MEAN_VELOCITY_S = 0.25
 
 
@@ -75,7 +76,7 @@ class WalkingEnv:
         self.ground = Ground(config.terrain, envs, rng, device)
         robot, tiles = spec.description, self.ground.tiles
         dynamics = [_draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles]
-        self.simulator = simulator(spec, [tile.terrain for tile in tiles], dynamics, envs, config.body == "full")
+        self.simulator = simulator(spec, [tile.terrain for tile in tiles], dynamics, envs, config.body)
         self.joints = Joints(spec, device)
         self.commands = Commands(config.commands, spec, self.ground)
         self.gait = BatchGait(spec.gait_clock, envs, device)
@@ -162,7 +163,8 @@ class WalkingEnv:
         terms = (
             torch.stack([REWARDS[name](step) for name in weights]) * position.new_tensor([*weights.values()])[:, None]
         )
-        broken = ~(terms.sum(0) + position.sum(1)).isfinite()
+        exploded = now.state.joint_velocity.abs().amax(1) > EXPLODED_RAD_S
+        broken = exploded | ~(terms.sum(0) + position.sum(1)).isfinite()
         terms[:, broken] = 0
         self._totals["rewards"] = self._totals["rewards"] + terms.mean(1)
         self._totals["diverged"] += broken.sum()
