@@ -1,6 +1,9 @@
 # The default G1 policy: g1-quick, carried on over harder ground and wider randomisation, and last on the full model.
 extends: g1-quick
 
+policy:
+  limits: {step_m: 0.45, drop_m: 0.45, gap_m: 0.7}
+
 stages:
   leap:
     learn: teacher
@@ -20,7 +23,8 @@ stages:
         demotion: 0.7
       commands: {any_speed: 0.25, pause: 0.18, wander: 0.05}
       randomisation: {friction: [0.45, 1.3], payload_kg: [-0.5, 3.5], action_delay_s: [0, 0.02], push_m_s: 0.35}
-      rewards: {fall: -7.0, alive: 1.5, tracking_error: -1.5, joint_limits: -4.0, action_rate: -0.035, action_jerk: -0.015}
+      rewards: {fall: -7.0, alive: 1.5, tracking_error: -1.5, joint_limits: -4.0, action_rate: -0.035,
+        action_jerk: -0.015}
   steady:
     learn: teacher
     iterations: 710
@@ -75,15 +79,31 @@ stages:
     buffer: 400000
     teacher_drives: 10
     learning_rate: [2.5e-3, 6.0e-4]
+  practise:
+    learn: imitation
+    iterations: 330
+    envs: 512
+    steps: 12
+    batch: 1536
+    batches: 8
+    buffer: 500000
+    learning_rate: [1.0e-3, 3.5e-4]
+    task:
+      # What the camera cannot show takes the most data: boxes beside the feet, and stairs under them after a stop.
+      terrain:
+        mix: {rough: 4, gaps: 18, stairs_up: 20, stairs_down: 18, platform_up: 9, small_boxes: 22}
+        demotion: 0.6
+      commands: {pause: 0.2, any_speed: 0.3}
+      randomisation: {push_m_s: 0.55}
   finish:
     learn: imitation
-    iterations: 190
+    iterations: 180
     envs: 512
     steps: 12
     batch: 1536
     batches: 8
     buffer: 400000
-    learning_rate: [6.0e-4, 3.0e-5]
+    learning_rate: [3.5e-4, 2.0e-5]
     task: {body: full}
   estimate:
     learn: estimator
@@ -92,3 +112,10 @@ stages:
     steps: 16
     batches: 32
     learning_rate: [3.0e-3, 1.0e-4]
+
+benchmark:
+  - {course: "stairs_up:rise=0.23"}
+  - {course: "stairs_down:rise=0.23"}
+  - {course: "platform:height=0.45"}
+  - {course: "gap:width=0.7,jitter=0.5"}
+  - {course: trail}
