@@ -30,9 +30,8 @@ def page():
 
 
 def field(page, label):
-    return page.locator(
-        f"xpath=//label[normalize-space()='{label}']/following::*[self::input[@type!='hidden' or not(@type)] or self::textarea][1]"
-    )
+    shown = "self::input[not(@type='hidden')] or self::textarea"
+    return page.locator(f"xpath=//label[normalize-space()='{label}']/following::*[{shown}][1]")
 
 
 def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):

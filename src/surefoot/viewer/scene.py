@@ -29,8 +29,8 @@ class Scene:
             scene.add_icosphere(f"/route/{index}", 0.06, (40, 110, 220), position=self._on_ground(x, y))
         self._goal = scene.add_icosphere("/goal", 0.1, (240, 130, 20), visible=False)
 
-        self.focus = np.array(self._on_ground(*course.start[:2])) + np.array([0, 0, 0.78])
-        self._base = scene.add_frame("/robot", show_axes=False, position=self.focus)
+        self._focus = np.array(self._on_ground(*course.start[:2])) + np.array([0, 0, 0.78])
+        self._base = scene.add_frame("/robot", show_axes=False, position=self._focus)
         self._joints = []
         paths: dict[str, str] = {}
         for link in read_links(robot):
@@ -52,8 +52,8 @@ class Scene:
 
     def _greet(self, client: viser.ClientHandle) -> None:
         client.camera.fov = math.radians(50)
-        client.camera.position = self.focus + _EYE_OFFSET_M
-        client.camera.look_at = self.focus
+        client.camera.position = self._focus + _EYE_OFFSET_M
+        client.camera.look_at = self._focus
 
     def _clicked(self, event: viser.SceneNodePointerEvent[viser.MeshHandle]) -> None:
         points = np.array(event.ray_origin) + np.arange(0, _CLICK_REACH_M, 0.02)[:, None] * event.ray_direction
@@ -69,8 +69,8 @@ class Scene:
             self._goal.position = self._on_ground(*point)
 
     def show_robot(self, position: Array, orientation: Array, joint_position: Array, follow: bool) -> None:
-        shift = 0.15 * (position - self.focus)
-        self.focus += shift
+        shift = 0.15 * (position - self._focus)
+        self._focus += shift
         with self._server.atomic():
             self._base.position, self._base.wxyz = position, orientation
             for link, frame in self._joints:
