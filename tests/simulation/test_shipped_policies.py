@@ -23,8 +23,8 @@ def test_it_needs_to_see_a_gap():
     assert evaluate("g1-hike", "gap:width=0.5,jitter=0.5", "frozen_depth", trials=4)["success_rate"] == 0
 
 
-def test_its_velocity_estimate_holds_in_the_field():
-    assert evaluate("g1-hike", "trail", "field", trials=2)["velocity_rmse"] <= 0.1
+def test_its_velocity_estimate_holds_along_the_trail():
+    assert evaluate("g1-hike", "trail", "sensors", trials=1)["velocity_rmse"] <= 0.05
 
 
 def test_it_stands_still(hike):

@@ -59,8 +59,8 @@ def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
     stack.wait(lambda: field(page, "State").input_value() == "stopping")
     page.get_by_role("button", name="Arm").click()
     stack.wait(lambda: field(page, "State").input_value() == "running")
-    stack.pass_time(1)
-    assert stack.announced("commander/status")["source"] == "none"
+    stack.wait(lambda: stack.announced("commander/status")["source"] == "none")
+    assert float(field(page, "Turn left").input_value()) == 0
 
     field(page, "Bundle path").fill("/<img src=x>")
     page.get_by_role("button", name="Load bundle").click()
