@@ -48,8 +48,8 @@ def make_networks(bundle: Bundle) -> dict[str, VelocityNetwork]:
 
 def collect(bundle: Bundle) -> tuple[Tensor, Tensor]:
     task = list(stage_tasks(load_recipe(bundle.spec.provenance["recipe"])).values())[-1]
-    groups, device = ("policy", "depth", "estimator", "velocity"), MujocoSimulator.device
-    env = WalkingEnv(bundle.spec, task, ENVS, groups, MujocoSimulator, device, 0, render_every=3)
+    groups = ("policy", "depth", "estimator", "velocity")
+    env = WalkingEnv(bundle.spec, task, ENVS, groups, MujocoSimulator, 0, render_every=3)
     env.ground.level = torch.randint_like(env.ground.level, task.terrain.levels)
     seen, obs = [], env.reset()
     for _ in range(TICKS):

@@ -12,6 +12,7 @@ from surefoot.sim.evaluate import evaluate
 from surefoot.terrain.catalog import plan_course
 from surefoot_training.config import Recipe
 from surefoot_training.recipe import RECIPES, load_recipe
+from surefoot_training.simulators import SIMULATORS
 
 
 def _parser() -> Parser:
@@ -23,7 +24,7 @@ def _parser() -> Parser:
     train.add_argument(
         "recipe", help=f"{', '.join(sorted(path.stem for path in RECIPES.glob('*.yaml')))}, or a YAML file"
     )
-    train.add_argument("--sim", choices=["mujoco"], default="mujoco")
+    train.add_argument("--sim", choices=SIMULATORS, default="mujoco", help="warp is for NVIDIA GPUs")
     train.add_argument("--envs", type=at_least(1), help="in every stage")
     train.add_argument("--iterations", type=at_least(1), help="of every stage")
     train.add_argument("--seed", type=at_least(0))
@@ -83,7 +84,7 @@ def _train(args: Namespace) -> int:
     from surefoot_training.trainer import Trainer
 
     try:
-        Trainer(recipe, run).train()
+        Trainer(recipe, run, args.sim).train()
     except KeyboardInterrupt:
         print(f"Stopped. The same command resumes from the last checkpoint in {run}.", file=sys.stderr)
         raise

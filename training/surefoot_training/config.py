@@ -29,11 +29,13 @@ class CommandConfig(Settings):
     pause: Probability = 0.12  # after each stretch of walking
     turn: Probability = 0.4  # a pause turns on the spot, and does not stand
     handover: bool = False  # a stand begins in mid-stride with the clock stopped, as it does for a fallback
+    escort: bool = False  # the teacher does the walking towards goals, and the policy only the stands between
     episode_s: float = Field(16.0, gt=0)
 
 
 class Randomisation(Settings):
     friction: Interval = (0.35, 1.3)
+    friction_skew: float = Field(0.75, gt=0)  # 1 draws it evenly; more favours slippery ground
     payload_kg: Interval = (-0.5, 3.5)
     center_of_mass_m: float = Field(0.025, ge=0)
     gains: Interval = (0.83, 1.17)

@@ -2,6 +2,7 @@
 
 import fcntl
 import math
+import pkgutil
 import time
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from surefoot_training.checkpoint import FILE, Checkpoint
 from surefoot_training.config import PpoStage, Recipe, ReplayStage
 from surefoot_training.models.networks import Networks
 from surefoot_training.recipe import policy_spec, stage_tasks
-from surefoot_training.simulators.mujoco import MujocoSimulator
+from surefoot_training.simulators import SIMULATORS
+from surefoot_training.simulators.base import Simulator
 from surefoot_training.tasks.env import WalkingEnv
 from surefoot_training.tasks.rewards import REWARDS
 from surefoot_training.tasks.tiles import KINDS
@@ -34,13 +36,13 @@ _GROUPS = {
 class Trainer:
     """Continues the run in `run`, if there is one."""
 
-    def __init__(self, recipe: Recipe, run: Path) -> None:
+    def __init__(self, recipe: Recipe, run: Path, simulator: str = "mujoco") -> None:
         self.recipe, self.run = recipe, run
         self.spec, self.tasks = policy_spec(recipe), stage_tasks(recipe)
         self._check()
-        self.device = MujocoSimulator.device
+        self.simulator: type[Simulator] = pkgutil.resolve_name(SIMULATORS[simulator])
         torch.manual_seed(recipe.seed)
-        self.networks = Networks(self.spec, recipe.policy).to(self.device)
+        self.networks = Networks(self.spec, recipe.policy).to(self.simulator.device)
         self.checkpoint = Checkpoint(recipe.model_dump(mode="json"))
         if (run / FILE).exists():
             self._resume(Checkpoint.load(run))
@@ -104,8 +106,7 @@ class Trainer:
             self.tasks[name],
             stage.envs,
             _GROUPS[stage.learn],
-            MujocoSimulator,
-            self.device,
+            self.simulator,
             seed,
             every,
             self.recipe.policy.symmetry == "phase",

@@ -37,7 +37,7 @@ class _CappedPPO(PPO):
 
 class PpoLearner:
     def __init__(self, stage: PpoStage, env: WalkingEnv, networks: Networks) -> None:
-        self._stage, self._env = stage, env
+        self._stage, self._env, self._networks = stage, env, networks
         self._obs = env.reset()
         self._actor = getattr(networks, stage.learn)
         storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
@@ -67,7 +67,8 @@ class PpoLearner:
         ppo.learning_rate = self.optimizer.param_groups[0]["lr"]
         with torch.no_grad():
             for _ in range(self._stage.steps):
-                self._obs, rewards, dones, extras = self._env.step(ppo.act(self._obs))
+                actions = self._networks.escort(ppo.act(self._obs), self._obs, self._env.commands)
+                self._obs, rewards, dones, extras = self._env.step(actions)
                 ppo.process_env_step(self._obs, rewards, dones, extras)
             ppo.compute_returns(self._obs)
         losses = ppo.update()

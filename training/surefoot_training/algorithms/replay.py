@@ -54,7 +54,7 @@ class ReplayLearner:
         with torch.no_grad():
             for _ in range(stage.steps):
                 self._buffer.add(self.samples(self._obs))
-                self._obs = self._env.step(driver(self._obs))[0]
+                self._obs = self._env.step(networks.escort(driver(self._obs), self._obs, self._env.commands))[0]
         self.optimizer.set_rate(learning_rate)
         total = torch.zeros((), device=self._env.device)
         for _ in range(stage.batches):
@@ -73,10 +73,11 @@ class ImitationLearner(ReplayLearner):
 
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
         seen = {group: obs[group] for group in ("policy", "depth") if group in obs}
-        return seen | {"action": self._networks.teacher(obs)}
+        return seen | {"action": self._networks.teacher(obs), "own": ~self._env.commands.escorted}
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
-        return nn.functional.huber_loss(self._network(batch), batch["action"], delta=0.5)
+        errors = nn.functional.huber_loss(self._network(batch), batch["action"], reduction="none", delta=0.5)
+        return (errors * batch["own"][:, None]).mean()
 
 
 class EstimatorLearner(ReplayLearner):

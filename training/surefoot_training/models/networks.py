@@ -2,12 +2,13 @@
 
 import torch
 from tensordict import TensorDict
-from torch import nn
+from torch import Tensor, nn
 
 from surefoot.policy.spec import PolicySpec
 from surefoot_training.config import PolicyConfig
 from surefoot_training.models.estimator import VelocityNetwork
 from surefoot_training.models.policy import Policy, make_critic, make_teacher
+from surefoot_training.tasks.commands import Commands
 from surefoot_training.tasks.observations import HIDDEN_SIZE
 from surefoot_training.tasks.symmetry import Mirror
 
@@ -21,3 +22,8 @@ class Networks(nn.Module):
         self.critic = make_critic(obs, config.critic_layers)
         self.policy = Policy(spec, config.layers)
         self.estimator = VelocityNetwork(spec) if spec.estimator else None
+
+    def escort(self, actions: Tensor, obs: TensorDict, commands: Commands) -> Tensor:
+        """Puts the teacher's actions in where it does the walking."""
+        escorted = commands.escorted
+        return torch.where(escorted[:, None], self.teacher(obs), actions) if escorted.any() else actions

@@ -1,10 +1,23 @@
 """What the task needs from a simulator."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import torch
 from torch import Tensor
+
+from surefoot.policy.spec import PolicySpec
+from surefoot.terrain.geometry import Terrain
+from surefoot_training.config import Body
+
+
+def rotations(quaternion: Tensor) -> Tensor:
+    """(..., 4) unit quaternions, w first, as (..., 3, 3)."""
+    w, axis = quaternion[..., :1, None], quaternion[..., None, 1:]
+    identity = torch.eye(3, device=quaternion.device)
+    cross = torch.linalg.cross(identity.expand(*quaternion.shape[:-1], 3, 3), axis)
+    return (2 * w * w - 1) * identity + 2 * (axis.mT * axis + w * cross)
 
 
 @dataclass
@@ -48,7 +61,11 @@ class Dynamics:
 class Simulator(Protocol):
     """Built from a spec, the tiles, and one `Dynamics` for each tile."""
 
-    device: torch.device
+    device: ClassVar[torch.device]
+
+    def __init__(
+        self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, kind: Body
+    ) -> None: ...
 
     def reset(self, ids: Tensor, tile: Tensor, position: Tensor, yaw: Tensor, joint_position: Tensor) -> None:
         """Puts robots at rest on tiles."""

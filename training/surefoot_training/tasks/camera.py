@@ -8,7 +8,7 @@ from surefoot.perception.depth import MAX_DEPTH_M, blur_kernel, policy_intrinsic
 from surefoot.policy.spec import Camera
 from surefoot.robots.state import TICK_S
 from surefoot_training.config import DepthNoise
-from surefoot_training.simulators.base import Simulator
+from surefoot_training.simulators.base import Simulator, rotations
 from surefoot_training.tasks.commands import Commands
 from surefoot_training.tasks.ground import Ground
 from surefoot_training.tasks.random import chance, spread, uniform
@@ -94,8 +94,7 @@ class BatchCamera:
             spread(ids, noise.pitch_rad),
             spread(ids, noise.roll_yaw_rad),
         )
-        skew = torch.stack([0 * yaw, -yaw, pitch, yaw, 0 * yaw, -roll, -pitch, roll, 0 * yaw], 1)
-        self._turn[ids] = torch.linalg.matrix_exp(skew.reshape(-1, 3, 3))
+        self._turn[ids] = rotations(functional.normalize(torch.stack([2 + 0 * yaw, roll, pitch, yaw], 1), dim=1))
         self._shift[ids] = spread(self._shift[ids], noise.position_m)
         self._sigma[ids], self._holes[ids] = uniform(ids, *noise.sigma_m), uniform(ids, *noise.hole_share)
         self._fragile[ids] = chance(ids, noise.loss)

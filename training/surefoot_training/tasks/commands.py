@@ -72,6 +72,10 @@ class Commands:
     def stands(self) -> Tensor:
         return self.paused & (self._manual == 0).all(1)
 
+    @property
+    def escorted(self) -> Tensor:
+        return self._ground.has_goals & ~self.stands & self._config.escort
+
     def update(self, position: Tensor, yaw: Tensor) -> Tensor:
         """Advances one tick. Returns who has crossed their tile."""
         self._switch_s -= TICK_S

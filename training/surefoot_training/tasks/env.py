@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 import torch
@@ -13,8 +13,7 @@ from surefoot.geometry import GRAVITY
 from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import SENSOR_NOISE
-from surefoot.terrain.geometry import Terrain
-from surefoot_training.config import Body, Randomisation, TaskConfig
+from surefoot_training.config import Randomisation, TaskConfig
 from surefoot_training.simulators.base import Dynamics, Simulator
 from surefoot_training.tasks.camera import BatchCamera
 from surefoot_training.tasks.commands import BatchGait, Commands
@@ -26,8 +25,6 @@ from surefoot_training.tasks.random import chance, spread, uniform
 from surefoot_training.tasks.rewards import REWARDS, Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 from surefoot_training.tasks.tiles import X_RANGE, Y_RANGE
-
-SimulatorFactory = Callable[[PolicySpec, Sequence[Terrain], Sequence[Dynamics], int, Body], Simulator]
 
 SPAWN_HEIGHT_M = 0.78
 STALL_S = 3.0
@@ -42,7 +39,7 @@ def _draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng:
 
     low, high = config.friction
     return Dynamics(
-        friction=max(min_friction, low + (high - low) * rng.random() ** 0.75),
+        friction=max(min_friction, low + (high - low) * rng.random() ** config.friction_skew),
         payload_kg=rng.uniform(*config.payload_kg),
         center_of_mass_shift_m=tuple(rng.uniform(-1, 1, 3) * config.center_of_mass_m),
         kp_factor=gains(),
@@ -62,14 +59,14 @@ class WalkingEnv:
         config: TaskConfig,
         envs: int,
         groups: Collection[str],
-        simulator: SimulatorFactory,
-        device: torch.device,
+        simulator: type[Simulator],
         seed: int,
         render_every: int = 1,
         mirror_by_phase: bool = False,
     ) -> None:
         assert spec.gait_clock is not None
-        self.spec, self.config, self.groups, self.device = spec, config, groups, device
+        self.spec, self.config, self.groups = spec, config, groups
+        self.device = device = simulator.device
         self.mirror_by_phase = mirror_by_phase
         self.num_envs, self.num_actions = envs, len(spec.joints)
         rng = np.random.default_rng(seed)
