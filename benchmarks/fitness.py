@@ -49,6 +49,8 @@ def main() -> None:
             (scenarios.lose_the_policy, 20, {"fallback": args.fallback, "course": f"stairs_{way}:rise=0.17,steps=20"})
             for way in ("up", "down")
         ),
+        *((scenarios.sit_down, 20, options) for options in ({}, {"fallback": args.fallback})),
+        *((scenarios.meet_an_obstacle, 20, {"height_m": height}) for height in (1.5, 0.65, -0.65, -2.0)),
         (scenarios.long_walk, 4, {}),
     ]
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:

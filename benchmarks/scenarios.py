@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from surefoot.control.goal import steer
-from surefoot.control.supervisor import Mode
+from surefoot.control.goal import DEFAULT_SPEED_M_S, steer
+from surefoot.control.status import Mode, Status
 from surefoot.geometry import Array, to_body
 from surefoot.policy.bundle import Bundle
 from surefoot.robots.state import TICK_S
@@ -18,8 +18,10 @@ from surefoot.sim.lockstep import Lockstep
 from surefoot.sim.trial import Trial, run_trial
 from surefoot.terrain.catalog import plan_course
 from surefoot.terrain.course import Course, Progress
+from surefoot.terrain.geometry import Terrain, block
 
 STANDING_M = 0.02  # a robot stands if its base and feet stay within this for a second
+SQUAT_M = 0.25  # the height of the base
 LONG_FLAT = "flat:length=100"
 
 
@@ -44,7 +46,7 @@ def is_up(stack: Lockstep) -> bool:
     return not stack.world.fall() and stack.supervisor.status.mode is not Mode.DAMPING
 
 
-def follow_the_course(stack: Lockstep, speed_m_s: float = 0.6) -> Iterator[None]:
+def follow_the_course(stack: Lockstep, speed_m_s: float = DEFAULT_SPEED_M_S) -> Iterator[None]:
     """Yields after each tick."""
     world, progress = stack.world, Progress(stack.world.course)
     while is_up(stack) and not progress.finished and world.time_s < world.course.time_limit_s(speed_m_s):
@@ -112,6 +114,31 @@ def lose_the_policy(bundle: Bundle, seed: int, fallback: Bundle, course: str = L
     stack.policy_alive = False
     drive(stack, 3.5)
     return stands(stack) and stack.supervisor.status.on_fallback
+
+
+def sit_down(bundle: Bundle, seed: int, fallback: Bundle | None = None) -> bool:
+    """Asked for at full speed. With a fallback, the policy is lost at that moment too."""
+    stack = stand_on(bundle, LONG_FLAT, seed=seed, fallback=fallback)
+    drive(stack, np.random.default_rng(seed).uniform(2.0, 2.8), 1.0)
+    stack.policy_alive = fallback is None
+    stack.supervisor.sit("asked")
+    while stack.supervisor.status.mode is not Mode.DAMPING and stack.world.time_s < 20:
+        stack.tick(np.array([1.0, 0.0, 0.0]))
+    return bool(stack.world.data.qpos[2] < SQUAT_M) and stack.supervisor.status == Status(Mode.DAMPING, "asked")
+
+
+def meet_an_obstacle(bundle: Bundle, seed: int, height_m: float) -> bool:
+    """Walks at a wall or a drop at a random speed and angle. It must stop short, and be able to turn away."""
+    rng = np.random.default_rng(seed)
+    boxes = (block((-6, 2.5), (-9, 9), 0.0, -4), block((2.5, 9), (-9, 9), height_m, -4))
+    course = Course(Terrain(boxes), ((8.0, 0.0),), (rng.uniform(0, 0.5), 0.0, rng.uniform(-0.6, 0.6)))
+    stack, speed = Lockstep(bundle, course, get_condition("sensors"), rng), rng.uniform(0.3, 1.0)
+    stack.stand_up()
+    furthest = drive(stack, 3 / speed + 4, speed, turn=0.0)[..., 0].max()
+    stopped = bool(stack.loop.obstacle) and furthest < 2.45
+    drive(stack, (math.pi - abs(stack.world.pose[2])) / 0.8, turn=math.copysign(0.8, stack.world.pose[2]))
+    drive(stack, 2.0, 0.6, turn=0.0)
+    return bool(stopped and is_up(stack) and stack.world.pose[0] < furthest - 0.7)
 
 
 @dataclass(frozen=True)

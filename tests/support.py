@@ -99,13 +99,13 @@ def make_bundle(folder, bias=0.0, weights=None, **changes):
     return write_bundle(folder, spec, {"policy": linear_network(*interfaces(spec)["policy"], weights, bias)})
 
 
-def make_state(time_s=0.0, rpy=(0, 0, 0), **changes):
-    orientation = from_rpy(*rpy)
+def make_state(time_s=0.0, rpy=(0, 0, 0), robot=G1, **changes):
+    orientation, imus = from_rpy(*rpy), len(robot.imus)
     values = {
-        "joint_position": G1.joint_values("default_rad"),
-        "joint_velocity": np.zeros(29),
-        "orientation": np.tile(orientation, (2, 1)),
-        "angular_velocity": np.zeros((2, 3)),
-        "acceleration": np.tile(GRAVITY * rotation(orientation)[2], (2, 1)),
+        "joint_position": robot.joint_values("default_rad"),
+        "joint_velocity": np.zeros(len(robot.joints)),
+        "orientation": np.tile(orientation, (imus, 1)),
+        "angular_velocity": np.zeros((imus, 3)),
+        "acceleration": np.tile(GRAVITY * rotation(orientation)[2], (imus, 1)),
     }
     return RobotState(time_s, **values | changes)

@@ -55,3 +55,20 @@ def test_it_stops_on_stairs(hike, scenario, direction):
 def test_the_fallback_brings_it_to_a_stand(hike):
     fallback = load_bundle("g1-balance")
     assert sum(scenarios.lose_the_policy(hike, seed, fallback) for seed in range(10)) >= 9
+
+
+@pytest.mark.parametrize("height_m", [1.5, -0.65])
+def test_it_stops_short_of_a_wall_or_a_drop_and_turns_away(hike, height_m):
+    assert sum(scenarios.meet_an_obstacle(hike, seed, height_m) for seed in range(4)) >= 3
+
+
+@pytest.mark.parametrize("on_fallback", [False, True])
+def test_from_full_speed_it_stops_and_sits_down(hike, on_fallback):
+    fallback = load_bundle("g1-balance") if on_fallback else None
+    assert sum(scenarios.sit_down(hike, seed, fallback) for seed in range(4)) >= 3
+
+
+def test_eval_reports_the_standing_torque():
+    result = evaluate("g1-hike", "flat:length=2", trials=1)
+    assert "knee" in result["standing_joint"]
+    assert 3 < result["standing_torque"] < 30

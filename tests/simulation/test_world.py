@@ -3,7 +3,8 @@ import pytest
 
 from surefoot.geometry import GRAVITY
 from surefoot.perception.depth import MAX_DEPTH_M, Intrinsics
-from surefoot.robots import G1
+from surefoot.robots import G1, ROBOTS
+from surefoot.robots.model import build_spec
 from surefoot.robots.state import JointTargets
 from surefoot.sim.conditions import get_condition
 from surefoot.sim.pacing import Follower, Pacer
@@ -109,3 +110,9 @@ def test_time_waits_for_a_slow_node_but_not_for_a_dead_one(monkeypatch):
     follower.sent_s = 1.02
     pacer.await_followers(lambda: True)
     assert not follower.alive
+
+
+@pytest.mark.parametrize("robot", ROBOTS.values(), ids=ROBOTS)
+def test_a_models_joints_are_in_the_motors_order(robot):
+    model = build_spec(robot).compile()
+    assert [model.joint(index).name for index in range(1, model.njnt)] == robot.joint_names

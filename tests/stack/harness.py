@@ -1,4 +1,4 @@
-"""Starts sim.launch.py as a user would, and watches it through DDS on loopback."""
+"""Starts a launch file as a user would, and watches it through DDS on loopback."""
 
 import json
 import os
@@ -20,7 +20,7 @@ from surefoot.geometry import tilt_of
 from surefoot.nodes import messages
 from surefoot.nodes.base import LATCHED, NEWEST, RELIABLE
 
-STUCK_S = 120  # on the wall clock; every other deadline is in simulated time
+STUCK_S = int(os.environ.get("STUCK_S", 120))  # on the wall clock; every other deadline is in simulated time
 
 
 def free_domain():
@@ -28,29 +28,34 @@ def free_domain():
 
 
 class Stack:
+    file = "sim.launch.py"
+
     def __init__(self, log, **arguments):
         self._log, self.domain = log, free_domain()
         self.env = dict(os.environ, ROS_DOMAIN_ID=str(self.domain))
-        settings = {"course": "flat:length=100"} | arguments
-        command = [sys.executable, "-m", "surefoot", "launch", "sim.launch.py"]
-        command += [f"{name}:={value}" for name, value in settings.items()]
-        with log.open("w") as file:
-            self.process = subprocess.Popen(command, env=self.env, stdout=file, stderr=file)
+        self.process = self.start(self.file, {"course": "flat:length=100"} | arguments)
         self._context = rclpy.Context()
         rclpy.init(context=self._context, domain_id=self.domain)
         self.node = rclpy.create_node("probe", context=self._context, namespace=arguments.get("namespace"))
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self.time_s, self.worst_tilt, self.latest, self.diagnostics = 0.0, 0.0, {}, {}
-        self._publishers = {}
+        self._publishers, self._clients = {}, {}
         self.node.create_subscription(Odometry, "sim/ground_truth", self._on_truth, NEWEST)
         self.node.create_subscription(DiagnosticArray, "diagnostics", self._on_diagnostics, RELIABLE)
         for topic in ("supervisor/status", "commander/status", "policy/bundles"):
             self.watch(String, topic, LATCHED)
 
+    def start(self, file, arguments):
+        command = [sys.executable, "-m", "surefoot", "launch", file]
+        command += [f"{name}:={value}" for name, value in arguments.items()]
+        with self._log.open("a") as log:
+            return subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+
     def _on_truth(self, message):
         self.time_s = messages.seconds_of(message.header.stamp)
         self.pose = messages.get_planar_pose(message.pose.pose)
+        self.height = message.pose.pose.position.z
         self.worst_tilt = max(self.worst_tilt, tilt_of(messages.get_quaternion(message.pose.pose.orientation)))
 
     def _on_diagnostics(self, message):
@@ -105,10 +110,12 @@ class Stack:
             self.pass_time(0.2)
         self._publishers[topic].publish(message)
 
-    def call(self, service):
-        client = self.node.create_client(Trigger, service)
+    def call(self, service, kind=Trigger, **request):
+        if service not in self._clients:
+            self._clients[service] = self.node.create_client(kind, service)
+        client = self._clients[service]
         self.wait(client.service_is_ready)
-        future = client.call_async(Trigger.Request())
+        future = client.call_async(kind.Request(**request))
         self.wait(future.done)
         return future.result()
 
@@ -122,8 +129,11 @@ class Stack:
             self.wait(lambda: cli.poll() is not None, each=each)
             return cli.stdout.read()
 
+    def pid(self, node):
+        return int(re.findall(rf"\[{node}-\d+\]: process started with pid \[(\d+)", self.log)[-1])
+
     def signal(self, node, number):
-        os.kill(int(re.search(rf"\[{node}-\d+\]: process started with pid \[(\d+)", self.log)[1]), number)
+        os.kill(self.pid(node), number)
 
     def close(self):
         """Ctrl-C. Returns the processes that were left behind."""

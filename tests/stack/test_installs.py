@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from surefoot.stack.environment import with_bundled_ros
+from surefoot.stack.environment import on_loopback, with_bundled_ros
 from tests.stack.test_demo import PRIVATE
-from tests.support import ROOT, figures, surefoot
+from tests.support import ROOT, figures
 
 pytestmark = pytest.mark.heavy
 SHORT_WALK = ("--course", "flat:length=2", "--json")
@@ -84,15 +84,28 @@ def test_the_wheel_holds_the_policies_and_runs(source, tmp_path, pytestconfig):
     assert "needs ROS 2" in subprocess.run([script, "demo"], capture_output=True, text=True, **options).stderr
 
 
-def test_the_demo_runs_on_humble():
-    assert figures(surefoot("demo", "--headless", *SHORT_WALK, env=with_bundled_ros(PRIVATE, "humble")))["finished"]
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize(
+    "tests",
+    [
+        [f"tests/stack/test_{name}.py" for name in ("commands", "demo", "faults", "messages", "swap")],
+        ["tests/hardware/test_cycle.py", "tests/hardware/test_faults.py", "--all", "-k", "not node_after"],
+    ],
+    ids=["simulated", "onboard"],
+)
+def test_the_launch_tests_pass_on_humble(tests, tmp_path):
+    environment = on_loopback(with_bundled_ros(PRIVATE, "humble"))
+    result = run(sys.executable, "-m", "pytest", "-q", f"--basetemp={tmp_path}", *tests, env=environment, cwd=ROOT)
+    assert " passed" in result.stdout
 
 
-def test_the_control_loop_runs_on_python_3_10(pytestconfig):
+def test_the_tests_that_need_no_ros_pass_on_python_3_10(pytestconfig, tmp_path):
     python = pytestconfig.environments["oldest"] / "python"
     run(python, "-m", "compileall", "-q", ROOT / "src", ROOT / "launch", env=PRIVATE)
-    result = run(python, "-m", "surefoot", "eval", "--policy", "g1-hike", "--trials", 1, *SHORT_WALK, env=PRIVATE)
-    assert figures(result)["success_rate"] == 1
+    result = run(
+        python, "-m", "pytest", "-q", f"--basetemp={tmp_path}", "tests/unit", "tests/simulation", env=PRIVATE, cwd=ROOT
+    )
+    assert " passed" in result.stdout
 
 
 def test_the_demo_needs_no_torch(pytestconfig):

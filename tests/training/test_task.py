@@ -9,7 +9,7 @@ from surefoot_training.tasks.tiles import KINDS
 def test_a_robot_that_diverges_is_reset_and_counted(make_env):
     env, _ = make_env()
     env.reset()
-    env.simulator._qvel[3] = np.inf
+    env.simulator._data["qvel"][3] = np.inf
     obs, rewards, done, _ = env.step(torch.zeros(10, 12))
     assert done.tolist() == [index == 3 for index in range(10)]
     assert all(values.isfinite().all() for values in (rewards, *obs.values()))
@@ -52,3 +52,25 @@ def test_g1_hike_ends_on_the_full_model_and_wider_than_the_field():
     ]
     assert task.body == "full"
     assert all(low <= value <= high for (low, high), values in pairs for value in values)
+
+
+def test_the_teacher_escorts_only_the_walking_towards_goals(make_env):
+    env, networks = make_env("task.commands.escort=true", envs=40)
+    obs = env.reset()
+    env.commands.paused[:10], env.commands._manual[:10] = True, 0
+    own = (networks.escort(torch.full((40, 12), 7.0), obs, env.commands) == 7).all(1)
+    assert own.equal(env.commands.stands | ~env.ground.has_goals)
+    assert own[:10].all()
+    assert not own.all()
+
+
+def test_a_command_stops_short_of_a_barrier(make_env):
+    env, _ = make_env("task.terrain.barriers=1", envs=40)
+    env.reset()
+    commands, free = env.commands, ~env.ground.has_goals
+    commands._manual[free], commands._switch_s[:] = torch.tensor([0.5, 0, 0]), 9
+    barrier = env.ground.barrier_x[env.ground.tile].clamp(max=9)
+    for distance, yaw, walks in ((1.5, 0, True), (0.5, 0, False), (0.5, 3, True)):
+        for _ in range(15):
+            commands.update(torch.stack([barrier - distance, *torch.zeros(2, 40)], 1), torch.full((40,), float(yaw)))
+        assert (commands.value[free, 0] > 0).tolist() == [walks] * int(free.sum()) != []

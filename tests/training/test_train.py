@@ -14,6 +14,8 @@ extends: g1-quick
 task: {terrain: {levels: 1, variants: 1}}
 stages:
   climb: null
+  calm: null
+  pace: null
   estimate: {learn: estimator, iterations: 9}
 benchmark: [{course: flat}]
 trials: 1
@@ -51,7 +53,7 @@ def test_train_resume_export_and_eval(tmp_path):
 
 def test_each_learner_learns(tmp_path):
     stages = [
-        "stages={climb: null, walk: {iterations: 70, envs: 256}}",
+        "stages={climb: null, calm: null, pace: null, walk: {iterations: 70, envs: 256}}",
         "stages.see={iterations: 12, envs: 64, batch: 128, teacher_drives: 12}",
         "stages.estimate={learn: estimator, iterations: 12, envs: 64, batch: 128}",
     ]
@@ -61,6 +63,20 @@ def test_each_learner_learns(tmp_path):
     imitation, estimator = curve(tmp_path / "see", "loss/imitation"), curve(tmp_path / "estimate", "loss/estimator")
     assert imitation[-1] < imitation[:3].max() / 2
     assert estimator[-1] < estimator[:3].max() - 0.005
+
+
+def test_the_critic_and_then_the_policy_learn_by_themselves(tmp_path):
+    def changed_by(*stages):
+        kept = "stages={climb: null, calm: null, pace: null}"
+        recipe = load_recipe("g1-quick", [*SMALL_GROUND, kept, *stages], {"envs": 8, "iterations": 1})
+        before = Checkpoint.load(tmp_path).networks if stages else {}
+        Trainer(recipe, tmp_path).train()
+        after = Checkpoint.load(tmp_path).networks
+        return {key.split(".")[0] for key, value in before.items() if not value.equal(after[key])}
+
+    changed_by()
+    assert changed_by("stages.a.learn=critic") == {"critic"}
+    assert changed_by("stages.a.learn=critic", "stages.b.learn=policy") == {"critic", "policy"}
 
 
 def test_a_seed_repeats_a_run(tmp_path):

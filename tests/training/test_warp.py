@@ -19,12 +19,16 @@ def crouch(simulator_type):
     terrains = [make_tile(kind, 0.7, 0, rng).terrain for kind in KINDS]
     assert sum(terrain.field is not None for terrain in terrains) >= 2
     dynamics = [
-        Dynamics(0.4 + 0.2 * i, 2.0 * i, (0.01 * i, 0, 0), (0.7 + 0.1 * i,) * 29, (1.0,) * 29) for i in range(len(KINDS))
+        Dynamics(0.4 + 0.2 * i, 2.0 * i, (0.01 * i, 0, 0), (0.7 + 0.1 * i,) * 29, (1.0,) * 29)
+        for i in range(len(KINDS))
     ]
     simulator = simulator_type(spec, terrains, dynamics, len(KINDS), "full")
     ids = torch.arange(len(KINDS), device=device)
     under = np.mgrid[-0.2:0.2:9j, -0.2:0.2:9j].T
-    spots = [(x, 0, terrain.height_at(under + [x, 0]).max() + 0.78) for x, terrain in zip(SPOTS, terrains, strict=True)]
+    spots = [
+        (x, 0, terrain.height_at(np.add(under, (x, 0))).max() + 0.78)
+        for x, terrain in zip(SPOTS, terrains, strict=True)
+    ]
     starts = torch.tensor(spots).to(device, torch.float32)
     default = starts.new_tensor([joint.default for joint in spec.joints]).repeat(len(ids), 1)
     results = []

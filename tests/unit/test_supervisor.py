@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from surefoot.control.supervisor import Mode, Supervisor
+from surefoot.control.status import Mode, Status
+from surefoot.control.supervisor import Supervisor
 from surefoot.errors import SurefootError
-from surefoot.robots import G1
+from surefoot.robots import G1, GO2
 from surefoot.robots.state import TICK_S, JointTargets, MotorCommand
 from tests.support import CAMERA, make_bundle, make_state
 
@@ -33,6 +34,9 @@ class Rig:
     def start(self):
         assert not self.arm()
         self.tick(101)
+        assert self.status.mode is Mode.STANDING
+        assert not self.arm()
+        self.tick()
         assert self.status.mode is Mode.RUNNING
         return self
 
@@ -125,3 +129,45 @@ def test_a_command_from_the_future_does_not_count():
 def test_a_fallback_must_be_blind(tmp_path):
     with pytest.raises(SurefootError, match="cannot be the fallback"):
         Supervisor(G1, make_bundle(tmp_path / "a", camera=CAMERA))
+
+
+def test_a_humanoid_holds_its_pose_on_the_hoist_until_it_is_armed_again():
+    rig = Rig()
+    assert not rig.arm()
+    rig.tick(101)
+    np.testing.assert_allclose(rig.tick(50, targets=None).position, REST.position)
+    assert rig.status.mode is Mode.STANDING
+    assert "not answering" in rig.arm()
+
+
+def test_standing_up_is_given_up_when_a_joint_does_not_follow():
+    rig, limp = Rig(), np.zeros(29)
+    rig.tick(joint_position=limp)
+    assert not rig.arm()
+    assert not rig.tick(100, joint_position=limp).kp.any()
+    assert rig.status.reason == "left_knee_joint does not follow its target"
+
+
+def test_it_does_not_sit_down_on_stairs():
+    rig, stepping = Rig().start(), REST.position + np.pad([-0.7, 0, 0, 1.0, -0.3], (0, 24))
+    rig.supervisor.sit("asked")
+    assert rig.tick(100, joint_position=stepping).kp.all()
+    assert rig.status == Status(Mode.STOPPING, "asked, but it cannot sit down here: the ground is not level")
+    rig.tick(60)
+    assert rig.status.mode is Mode.SITTING_DOWN
+    assert "sitting down" in rig.arm()
+
+
+def test_a_quadruped_stands_on_fixed_targets_when_its_policy_is_lost():
+    supervisor, stride = Supervisor(GO2), JointTargets(GO2.joint_values("default_rad") + 0.2, *np.full((2, 12), 5.0))
+    sent = stride
+    for tick in range(200):
+        now_s = tick * TICK_S
+        position = sent.position if supervisor.status.mode is Mode.STANDING_UP else stride.position
+        supervisor.set_state(make_state(now_s, robot=GO2, joint_position=position))
+        if tick < 170:
+            supervisor.set_command(MotorCommand(now_s, "hash", stride))
+            assert not supervisor.arm(now_s)
+        sent = supervisor.step(now_s)
+    assert supervisor.status == Status(Mode.STOPPING, "the policy stopped answering", on_fallback=True)
+    np.testing.assert_allclose(sent.position, GO2.joint_values("default_rad"))

@@ -21,9 +21,8 @@ def _parser() -> Parser:
     train = commands.add_parser(
         "train", description="Run a recipe's stages, export the policy, and benchmark it. Run it again to resume."
     )
-    train.add_argument(
-        "recipe", help=f"{', '.join(sorted(path.stem for path in RECIPES.glob('*.yaml')))}, or a YAML file"
-    )
+    shipped = sorted(path.stem for path in RECIPES.glob("*.yaml") if not path.stem.endswith("-base"))
+    train.add_argument("recipe", help=f"{', '.join(shipped)}, or a YAML file")
     train.add_argument("--sim", choices=SIMULATORS, default="mujoco", help="warp is for NVIDIA GPUs")
     train.add_argument("--envs", type=at_least(1), help="in every stage")
     train.add_argument("--iterations", type=at_least(1), help="of every stage")

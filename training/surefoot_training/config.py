@@ -18,6 +18,7 @@ class TerrainConfig(Settings):
     variants: int = Field(12, ge=1)  # tiles for each kind and level
     difficulty: Interval = (0.0, 1.0)  # of the lowest and the highest level
     walls: Probability = 0.3
+    barriers: Probability = 0.0  # a `rough_stand` tile ends at a wall or a drop, where the guard stops the robot
     demotion: Probability = 1.0  # how often a failure costs a level
 
 
@@ -110,7 +111,7 @@ class Stage(Settings):
 class PpoStage(Stage):
     """The learning rate adapts to `kl`, and `learning_rate` caps it."""
 
-    learn: Literal["teacher", "policy"]
+    learn: Literal["teacher", "policy", "critic"]  # the critic alone learns what the policy earns, before it changes
     epochs: int = Field(3, ge=1)
     minibatches: int = Field(8, ge=1)
     entropy: float = Field(0.01, ge=0)

@@ -28,6 +28,7 @@ SAVE_EVERY_S = 30.0
 _GROUPS = {
     "teacher": ("teacher", "hidden"),
     "policy": ("teacher", "hidden", "policy", "depth"),
+    "critic": ("teacher", "hidden", "policy", "depth"),
     "imitation": ("teacher", "policy", "depth"),
     "estimator": ("teacher", "policy", "depth", "estimator", "velocity"),
 }

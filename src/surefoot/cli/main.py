@@ -35,10 +35,10 @@ def _parser() -> Parser:
     add_json(demo)
 
     launch = command("launch", "ros:launch", "start a launch file, as `ros2 launch surefoot` does")
-    launch.add_argument("file", help="sim.launch.py, or a path")
+    launch.add_argument("file", help="sim.launch.py, onboard.launch.py, stand_in.launch.py, or a path")
     launch.add_argument("arguments", nargs="*", metavar="name:=value")
     launch.add_argument("-s", "--show-args", action="store_true", help="list the file's arguments")
-    command("ros2", "", "the ros2 command line, on the simulation's domain")
+    command("ros2", "", "the ros2 command line, on the stack's domain")
 
     evaluate = command("eval", "policies:evaluate", "run many trials of a course, without ROS")
     evaluate.add_argument("--policy", required=True, help=POLICY)
@@ -58,6 +58,21 @@ def _parser() -> Parser:
     inspect = command("inspect", "policies:inspect", "check a bundle, and show what it expects")
     inspect.add_argument("policy", help=POLICY)
     add_json(inspect)
+
+    doctor = command("doctor", "robot:doctor", "check the computer, the robot and the camera before a run")
+    calibrate = command("calibrate", "robot:calibrate", "measure a robot that stands still on a level floor")
+    for sub in (doctor, calibrate):
+        sub.add_argument("--robot", default="g1", help="default: g1")
+        sub.add_argument("--interface", default="", help="the network interface that leads to the robot")
+        sub.add_argument(
+            "--domain", type=int, choices=range(233), metavar="N", default=0, help="Unitree's (default: 0)"
+        )
+        sub.add_argument("--camera", default="realsense", help="realsense, none, or another driver's namespace")
+        sub.add_argument("--serial", default="", help="of the RealSense, if several are connected")
+        add_json(sub)
+    doctor.add_argument("--policy", default="auto", help=f"{POLICY} (default: the robot's own)")
+    doctor.add_argument("--calibration", default="auto", help="a file, or none (default: what `calibrate` wrote)")
+    calibrate.add_argument("--out", default="auto", help="default: ~/.config/surefoot/ROBOT.yaml")
 
     command("train", "", "train a policy from a recipe")
     command("export", "", "write a training run's policy as a bundle")

@@ -30,12 +30,16 @@ def _launch(path: Path, arguments: dict[str, str]) -> int:
     from launch.launch_description_sources import AnyLaunchDescriptionSource
 
     from launch import LaunchDescription, LaunchService
+    from surefoot.stack.arguments import Arguments, OnboardArguments, SimArguments, StandInArguments
 
-    if path == _find(SIM_LAUNCH):
-        from surefoot.stack.arguments import check_sim_arguments
-
+    kinds: dict[str, type[Arguments]] = {
+        SIM_LAUNCH: SimArguments,
+        "onboard.launch.py": OnboardArguments,
+        "stand_in.launch.py": StandInArguments,
+    }
+    if path.name in kinds and path == _find(path.name):
         # The launch file checks too, but cannot tell a misspelt argument from one meant for another file.
-        check_sim_arguments(arguments)
+        kinds[path.name].parse(arguments)
         on_loopback(os.environ)
     # Ctrl-C may reach this process alone, so launch must pass it on to the nodes.
     service = LaunchService(noninteractive=True)

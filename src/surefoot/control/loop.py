@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from surefoot.control.guard import Guard
 from surefoot.control.ramp import ramp
 from surefoot.geometry import Array
 from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame
@@ -14,13 +15,19 @@ VELOCITY_TIMEOUT_S = 0.1
 BLEND_S = 0.2
 SWAP_TIMEOUT_S = 5.0
 MIN_WARM_UP_S = 0.3
+LATE_DEPTH_S = 0.13
+
+
+def _guard_for(bundle: Bundle) -> Guard | None:
+    limits = bundle.spec.limits
+    return Guard(bundle.spec) if bundle.spec.camera and (limits.step_m, limits.drop_m) != (None, None) else None
 
 
 class Swap:
     """A policy on its way in. It watches until its histories are full, and is then blended in."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self.runner = PolicyRunner(bundle)
+        self.runner, self.guard = PolicyRunner(bundle), _guard_for(bundle)
         self.warm_s = 0.0
         self.waited_s = 0.0
         self.share = 0.0
@@ -30,10 +37,11 @@ class Swap:
 
 class ControlLoop:
     def __init__(self, bundle: Bundle) -> None:
-        self.runner = PolicyRunner(bundle)
+        self.runner, self._guard = PolicyRunner(bundle), _guard_for(bundle)
         self.swap: Swap | None = None
         self.command = np.zeros(3)  # what the policy is being told
-        self.clamped = False
+        self.clamped = self.depth_is_late = False
+        self.obstacle = ""  # why it is not going forward as it is asked to
         self._wanted, self._wanted_s = np.zeros(3), -np.inf
         self._velocity, self._velocity_s = np.zeros(3), -np.inf
 
@@ -53,6 +61,8 @@ class ControlLoop:
         for runner in self.runners:
             if runner.depth and runner.bundle.hash == bundle_hash and frame.valid_fraction >= MIN_VALID_FRACTION:
                 runner.depth.add(frame.time_s, frame.image)
+                if self._guard and runner is self.runner:
+                    self._guard.add(frame)
 
     def _objection(self, runner: PolicyRunner, now_s: float) -> str:
         if runner.depth and (camera := runner.spec.camera):
@@ -71,6 +81,10 @@ class ControlLoop:
         obeys = in_control and may_walk and not objection and now_s - self._wanted_s <= COMMAND_TIMEOUT_S
         wanted = runner.clamp(self._wanted) if obeys else np.zeros(3)
         self.clamped = obeys and bool((wanted != self._wanted).any())
+        self.obstacle = self._guard.objection(state, wanted[0]) if self._guard else ""
+        if self.obstacle:
+            wanted = wanted * (0, 0, 1)
+        self.depth_is_late = bool(runner.depth and now_s - (runner.depth.newest_s or now_s) > LATE_DEPTH_S)
         self.command = ramp(self.command, wanted)
 
         if in_control and not (runner.depth and runner.depth.newest_s is None):
@@ -103,7 +117,7 @@ class ControlLoop:
         for runner in self.runners if swap.share else [incoming]:
             runner.follow(state, targets)
         if swap.share > 1 - 1e-9:
-            self.runner = incoming
+            self.runner, self._guard = incoming, swap.guard
             self._finish(swap, "")
         return targets
 

@@ -1,11 +1,11 @@
 """Has the last word on what reaches the motors. It runs in the process that writes to them."""
 
 import math
-from dataclasses import dataclass
-from enum import Enum
 
 import numpy as np
 
+from surefoot.control.posture import Move, Postures
+from surefoot.control.status import Mode, Status
 from surefoot.errors import SurefootError
 from surefoot.geometry import tilt_of
 from surefoot.policy.bundle import Bundle
@@ -14,40 +14,13 @@ from surefoot.policy.spec import MAX_KD, MAX_KP
 from surefoot.robots import Robot
 from surefoot.robots.state import JointTargets, MotorCommand, RobotState
 
-STAND_UP_S = 2.0
 COMMAND_TIMEOUT_S = 0.05  # from the state that a command answers
 STATE_TIMEOUT_S = 0.1
 MAX_TILT_RAD = 1.0
 MAX_ARMING_TILT_RAD = 0.5
 JOINT_MARGIN_RAD = 0.25  # past its limit; hard landings press joints into their stops
+MAX_LAG_RAD, _SAG_NM = 0.4, 20.0  # while standing up; a soft joint may sag further under the robot's weight
 _STILL = np.zeros(3)
-
-
-class Mode(str, Enum):
-    PASSIVE = "passive"
-    STANDING_UP = "standing_up"
-    RUNNING = "running"
-    STOPPING = "stopping"  # still balancing, at zero command, until it is armed again
-    DAMPING = "damping"
-
-
-@dataclass(frozen=True)
-class Status:
-    mode: Mode = Mode.PASSIVE
-    reason: str = ""
-    on_fallback: bool = False
-
-    @property
-    def upright(self) -> bool:
-        return self.mode in (Mode.RUNNING, Mode.STOPPING)
-
-    @property
-    def policy_drives(self) -> bool:
-        return self.upright and not self.on_fallback
-
-    def describe(self) -> str:
-        text = self.mode.value.replace("_", " ") + (" on the fallback policy" if self.on_fallback else "")
-        return f"{text}: {self.reason}" if self.reason else text
 
 
 def check_fallback(bundle: Bundle) -> None:
@@ -61,28 +34,30 @@ def check_fallback(bundle: Bundle) -> None:
 class Supervisor:
     """Answers each fault with the gentlest action that is safe: stop, then fall back, then damp."""
 
-    def __init__(self, robot: Robot, fallback: Bundle | None = None) -> None:
+    def __init__(self, robot: Robot, fallback: Bundle | None = None, moves_motors: bool = True) -> None:
         if fallback:
             check_fallback(fallback)
         self.status = Status()
-        self._robot = robot
+        self.fallback = fallback.spec if fallback else None
+        self._robot, self._moves_motors = robot, moves_motors
+        self._postures, self._stands_unaided = Postures(robot), robot.posture.stands_unaided
         self._fallback = PolicyRunner(fallback) if fallback else None
         self._lower = robot.joint_values("lower_rad") - JOINT_MARGIN_RAD
         self._upper = robot.joint_values("upper_rad") + JOINT_MARGIN_RAD
         self._torque_limit = robot.joint_values("torque_limit_nm")
-        zeros = np.zeros(len(robot.joints))
-        self._damping = JointTargets(zeros, zeros, zeros + robot.damping_kd)
+        self._damping = JointTargets.damping(robot)
         self._state: RobotState | None = None
         self._command: MotorCommand | None = None
-        self._stand_from = self._damping
-        self._stand_since_s = 0.0
+        self._move: Move | None = None
+        self._sit_reason = ""
         self._observed_s = -math.inf
-        self._balance = self._damping
+        self._balance = self._applied = self._damping
 
     def set_state(self, state: RobotState) -> None:
         """A state that holds NaN is ignored, and so soon counts as lost."""
         if state.is_valid():
             self._state = state
+            self._postures.watch(state)
 
     def set_command(self, command: MotorCommand) -> None:
         targets = command.targets
@@ -100,34 +75,53 @@ class Supervisor:
         self._command = None
         self._lose_policy(problem)
 
-    def arm(self, now_s: float) -> str:
-        """Stands up, or resumes after a stop. Returns why it will not, or nothing."""
-        if self.status.mode in (Mode.STANDING_UP, Mode.RUNNING):
-            return ""
-        if fault := self._body_fault(now_s, MAX_TILT_RAD if self.status.upright else MAX_ARMING_TILT_RAD):
+    def why_not_arm(self, now_s: float) -> str:
+        status = self.status
+        if status.mode is Mode.SITTING_DOWN:
+            return "the robot is sitting down"
+        if fault := self._body_fault(now_s, MAX_TILT_RAD if status.upright else MAX_ARMING_TILT_RAD):
             return fault
+        if status.at_rest and self._stands_unaided:
+            return ""
         if not self._command or not self._command_is_fresh(now_s):
             return "the policy node is not answering"
-        if self._command.objection:
-            return self._command.objection
+        return self._command.objection
+
+    def arm(self, now_s: float) -> str:
+        """One step on: stands up, starts the policy, or resumes. Returns why it will not, or nothing."""
+        if self.status.mode in (Mode.STANDING_UP, Mode.RUNNING):
+            return ""
+        if refusal := self.why_not_arm(now_s):
+            return refusal
         assert self._state is not None
-        if self.status.upright:
-            self.status = Status(Mode.RUNNING)
+        self._sit_reason = ""
+        if self.status.at_rest:
+            self._move, self.status = self._postures.stand_up(now_s, self._state), Status(Mode.STANDING_UP)
         else:
-            self._stand_from = JointTargets(
-                self._state.joint_position, self._command.targets.kp, self._command.targets.kd
-            )
-            self._stand_since_s = now_s
-            self.status = Status(Mode.STANDING_UP)
+            self._move, self.status = None, Status(Mode.RUNNING)
         return ""
 
-    def stop(self, reason: str) -> None:
+    def stop(self, reason: str = "the operator asked for a stop") -> None:
         if self.status.mode is Mode.RUNNING:
             self.status = Status(Mode.STOPPING, reason)
         elif self.status.mode is Mode.STANDING_UP:
-            self.damp(reason)  # nothing balances yet, so the robot is still held by its hoist
+            self.sit(reason)
 
-    def damp(self, reason: str) -> None:
+    def sit(self, reason: str = "the operator asked it to sit") -> None:
+        """Stops, and once the robot is still on level ground, sits or lies down and damps."""
+        if self.status.mode in (Mode.STANDING_UP, Mode.STANDING) and not self._stands_unaided:
+            self.damp(reason)  # nothing has balanced yet, so the robot is still held by its hoist
+        elif not self.status.at_rest:
+            self._sit_reason = self._sit_reason or reason
+            if self.status.mode is Mode.RUNNING:
+                self.stop(reason)
+
+    def release(self) -> None:
+        """From damping to sending nothing."""
+        if self.status.at_rest:
+            self.status = Status()
+
+    def damp(self, reason: str = "emergency stop") -> None:
         if self.status.mode is not Mode.DAMPING:
             self.status = Status(Mode.DAMPING, reason)
 
@@ -144,10 +138,12 @@ class Supervisor:
         return f"{self._robot.joint_names[beyond.argmax()]} is past its limit" if beyond.any() else ""
 
     def _lose_policy(self, reason: str) -> None:
-        if self.status.upright and self._fallback:
-            if not self.status.on_fallback:
-                self.status = Status(Mode.STOPPING, reason, on_fallback=True)
-        elif self.status.mode is not Mode.PASSIVE:
+        status = self.status
+        if status.policy_drives and (self._fallback or self._stands_unaided):
+            self.status = Status(Mode.STOPPING, status.reason or reason, on_fallback=True)
+            if not self._fallback and self._state:
+                self._move = self._postures.settle(self._state.time_s, self._state)
+        elif status.policy_drives or (status.mode is Mode.STANDING_UP and not self._stands_unaided):
             self.damp(reason)
 
     def step(self, now_s: float) -> JointTargets | None:
@@ -158,20 +154,49 @@ class Supervisor:
             self.damp(fault)
         elif not self._command_is_fresh(now_s):
             self._lose_policy("the policy stopped answering")
-        elif self._command and self._command.objection:
+        elif self._command and self._command.objection and (self.status.upright or not self._stands_unaided):
             self.stop(self._command.objection)
-        if self.status.mode is Mode.DAMPING or self._state is None:
+        if self.status.mode is Mode.DAMPING or (state := self._state) is None:
             return self._damping
 
-        targets = self._command.targets if self._command else self._damping
-        if self.status.mode is Mode.STANDING_UP:
-            progress = min(1.0, (now_s - self._stand_since_s) / STAND_UP_S)
-            targets = self._stand_from.blend(targets, progress * progress * (3 - 2 * progress))
-            if progress > 1 - 1e-6:
-                self.status = Status(Mode.RUNNING)
+        if self._sit_reason and self.status.mode is not Mode.SITTING_DOWN:
+            self._try_to_sit(now_s, state)
+        if self._move:
+            targets = self._follow_move(self._move, now_s, state)
+        else:
+            targets = self._command.targets if self._command else self._damping
         if self._fallback:
-            targets = self._with_fallback(self._fallback, self._state, targets)
-        return self._limit_torque(targets, self._state)
+            targets = self._with_fallback(self._fallback, state, targets)
+        self._applied = self._limit_torque(targets, state)
+        return self._applied
+
+    def _try_to_sit(self, now_s: float, state: RobotState) -> None:
+        if self.status.upright:
+            if not self._postures.is_still(now_s):
+                return
+            if obstacle := self._postures.why_not_lower(state):
+                reason = f"{self._sit_reason}, but it cannot sit down here: {obstacle}"
+                self.status = Status(Mode.STOPPING, reason, self.status.on_fallback)
+                return
+        self._move = self._postures.lower(now_s, state, self._applied)
+        self.status = Status(Mode.SITTING_DOWN, self._sit_reason)
+
+    def _follow_move(self, move: Move, now_s: float, state: RobotState) -> JointTargets:
+        mode = self.status.mode
+        if mode in (Mode.STANDING_UP, Mode.STANDING) and self._command and not self._stands_unaided:
+            move.end_at(self._command.targets)  # the policy's own default pose
+        targets = move.targets(now_s)
+        if mode is Mode.SITTING_DOWN:
+            targets = self._postures.balance(targets, state)
+        lag = np.abs(targets.position - state.joint_position)
+        lag *= lag * targets.kp > _SAG_NM
+        if mode is Mode.STANDING_UP and self._moves_motors and lag.max() > MAX_LAG_RAD:
+            self.damp(f"{self._robot.joint_names[lag.argmax()]} does not follow its target")
+        elif mode is Mode.STANDING_UP and move.is_over(now_s):
+            self.status = Status(Mode.STANDING)
+        elif mode is Mode.SITTING_DOWN and move.is_over(now_s):
+            self.damp(self.status.reason)
+        return self._damping if self.status.at_rest else targets
 
     def _with_fallback(self, fallback: PolicyRunner, state: RobotState, targets: JointTargets) -> JointTargets:
         """The fallback watches every state, so that it takes over with a full history."""

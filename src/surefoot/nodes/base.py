@@ -2,6 +2,7 @@
 
 import gc
 import json
+import math
 import os
 import signal
 import sys
@@ -55,7 +56,9 @@ class StackNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.running = True
-        self._simulated = self.get_parameter("use_sim_time").value
+        self._linger_s = self.setting("linger", 0.0, "seconds to keep working after a signal to end")
+        self._ends_s = math.inf
+        self.simulated = self.get_parameter("use_sim_time").value
         self._newest_stamp_s = 0.0
         self._diagnostics = self.create_publisher(DiagnosticArray, "diagnostics", RELIABLE)
         self._diagnosed_s = time.monotonic()
@@ -92,14 +95,14 @@ class StackNode(Node):
 
     def now_s(self) -> float:
         """Simulated time in simulation, and monotonic time on a robot."""
-        if self._simulated:
+        if self.simulated:
             return max(self.get_clock().now().nanoseconds * 1e-9, self._newest_stamp_s)
         return time.monotonic()
 
     def time_of(self, stamp: Time) -> float:
         """A stamp on the clock of `now_s`. On a robot only its age is used, since the wall clock can be stepped."""
         stamp_s = seconds_of(stamp)
-        if self._simulated:
+        if self.simulated:
             self._newest_stamp_s = stamp_s  # it may arrive before /clock does
             return stamp_s
         return time.monotonic() - (max(0.0, time.time() - stamp_s) if stamp_s else 0.0)
@@ -116,13 +119,24 @@ class StackNode(Node):
         """What is wrong, if anything, and figures."""
         return "", {}
 
+    def shut_down(self) -> None:
+        """It is called from a signal handler."""
+        self._ends_s = min(self._ends_s, time.monotonic() + self._linger_s)
+        self.running = self.running and self._linger_s > 0
+
+    @property
+    def is_ending(self) -> bool:
+        return self._ends_s < math.inf
+
     def housekeep(self) -> None:
         now_s = time.monotonic()
+        if now_s >= self._ends_s:
+            self.running = False
         if now_s - self._diagnosed_s < DIAGNOSTICS_EVERY_S:
             return
         self._diagnosed_s = now_s
         if os.environ.get(LAUNCHER_PID) not in (None, str(os.getppid())):
-            self.running = False
+            self.shut_down()
         problem, figures = self.diagnose()
         problem = problem or next(
             (text for text, when in self._warned_s.items() if now_s - when < _REPEAT_WARNING_S), ""
@@ -152,12 +166,8 @@ def run_node(make: Callable[[], StackNode]) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make()
-
-        def stop(*_: object) -> None:
-            node.running = False
-
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: node.shut_down())
         gc.freeze()  # a full collection over all that was imported takes longer than a tick
         node.run()
     except (SurefootError, ParameterException) as error:

@@ -15,7 +15,7 @@ from surefoot.nodes.base import Announcer, StackNode
 from surefoot.policy.bundle import Bundle, BundleFiles
 
 TOPIC = "policy/bundles"
-FOLLOWERS = ("depth", "estimator")
+FOLLOWERS = ("depth", "estimator", "supervisor")
 T = TypeVar("T")
 
 

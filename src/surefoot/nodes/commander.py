@@ -12,7 +12,7 @@ from sensor_msgs.msg import Joy
 from surefoot.control.commander import Commander
 from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.control.joystick import load_joystick_map
-from surefoot.control.supervisor import Mode, Status
+from surefoot.control.status import Mode, Status
 from surefoot.errors import SurefootError
 from surefoot.nodes import bundles, messages
 from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, Announcer, run_node
@@ -38,6 +38,7 @@ class CommanderNode(RobotNode):
         self._publisher = self.create_publisher(TwistStamped, "command", RELIABLE)
         self._announcer = Announcer(self, "commander/status")
         self.listen(bundles.TOPIC, self._on_bundles)
+        self.listen("guard/status", self._on_guard)
         self.follow_status()
         self.subscribe(Odometry, "odom", self._on_odometry, NEWEST)
         self.subscribe(Joy, "joy", self._on_joy, STREAM)
@@ -57,6 +58,10 @@ class CommanderNode(RobotNode):
 
     def _on_bundles(self, announced: list[dict[str, object]]) -> None:
         self._commander.ranges = CommandRanges.model_validate(announced[0]["commands"])
+
+    def _on_guard(self, status: dict[str, str]) -> None:
+        if status["obstacle"]:
+            self._commander.drop_goal(status["obstacle"])
 
     def on_status(self, status: Status) -> None:
         super().on_status(status)

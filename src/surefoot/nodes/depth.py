@@ -5,20 +5,24 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Float64MultiArray
 
 from surefoot.errors import SurefootError
+from surefoot.hardware.calibration import load_calibration
 from surefoot.nodes import messages
-from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, StackNode, run_node
+from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, run_node
 from surefoot.nodes.bundles import BundleFollower
+from surefoot.nodes.robot_node import RobotNode
 from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame, Intrinsics, preparer_for
 from surefoot.perception.frozen import RepeatDetector
 from surefoot.policy.bundle import BundleFiles
 from surefoot.policy.spec import Camera
 
-_NO_IMAGE = DepthFrame(0.0, np.zeros((0, 0), np.float32), 1.0)
+_NO_IMAGE = DepthFrame(0.0, np.zeros((0, 0), np.float32), 1.0, np.zeros((0, 0)))
 
 
-class DepthNode(StackNode):
+class DepthNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("depth")
+        calibration = load_calibration(self.setting("calibration", "none", "a file, auto or none"), self.robot)
+        self._rpy_error = calibration.camera_rpy_error_rad
         self._source: Intrinsics | None = None
         self._repeats = RepeatDetector()
         self._count = self._counted = 0
@@ -31,7 +35,7 @@ class DepthNode(StackNode):
 
     def _prepare(self, files: BundleFiles) -> Camera | None:
         if files.spec.camera and self._source:
-            preparer_for(files.spec.camera, self._source)
+            preparer_for(files.spec.camera, self._source, self._rpy_error)
         return files.spec.camera
 
     def _on_info(self, message: CameraInfo) -> None:
@@ -50,7 +54,7 @@ class DepthNode(StackNode):
         self._count += 1
         for bundle_hash, camera in self._bundles.prepared.items():
             # A blind policy gets an empty frame, which tells the simulator that this node keeps up.
-            frame = preparer_for(camera, source)(0.0, image) if camera else _NO_IMAGE
+            frame = preparer_for(camera, source, self._rpy_error)(0.0, image) if camera else _NO_IMAGE
             self._frames.publish(messages.pack_frame(stamp, bundle_hash, frame))
             if bundle_hash == self._bundles.active:
                 self._valid_fraction = frame.valid_fraction

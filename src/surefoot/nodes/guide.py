@@ -4,7 +4,7 @@ from collections import deque
 
 from geometry_msgs.msg import PoseStamped
 
-from surefoot.control.supervisor import Mode, Status
+from surefoot.control.status import Mode, Status
 from surefoot.geometry import to_body
 from surefoot.nodes import messages
 from surefoot.nodes.base import RELIABLE, StackNode
@@ -40,7 +40,7 @@ class Guide:
 
     def update(self, status: Status) -> None:
         world = self._world
-        if self.outcome or (self._started_s is None and status.mode in (Mode.PASSIVE, Mode.STANDING_UP)):
+        if self.outcome or (self._started_s is None and status.mode in (Mode.PASSIVE, Mode.STANDING_UP, Mode.STANDING)):
             return
         self._started_s = self._started_s or world.time_s
         self.time_s = world.time_s - self._started_s

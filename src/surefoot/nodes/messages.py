@@ -127,15 +127,18 @@ def unpack_motor_command(message: Float64MultiArray, robot: Robot) -> MotorComma
 
 
 def pack_frame(stamp: Time, bundle_hash: str, frame: DepthFrame) -> Float64MultiArray:
+    assert frame.depth_m is not None
     height, width = frame.image.shape
-    return _pack(stamp, [(bundle_hash, height), ("", width)], np.array([frame.valid_fraction]), frame.image.ravel())
+    parts = np.array([frame.valid_fraction]), frame.image.ravel(), frame.depth_m.ravel()
+    return _pack(stamp, [(bundle_hash, height), ("", width)], *parts)
 
 
-def unpack_frame(message: Float64MultiArray) -> tuple[Time, str, float, Array]:
-    """The stamp, the bundle's hash, the valid fraction and the image."""
+def unpack_frame(message: Float64MultiArray) -> tuple[Time, str, DepthFrame]:
+    """The stamp, the bundle's hash, and the frame with its stamp for a time."""
     sizes = [dimension.size for dimension in message.layout.dim]
-    stamp, values = _unpack(message, 2, 1 + int(np.prod(sizes)))
-    return stamp, message.layout.dim[0].label, float(values[0]), values[1:].astype(np.float32).reshape(sizes)
+    stamp, values = _unpack(message, 2, 1 + 2 * int(np.prod(sizes)))
+    image, depth_m = values[1:].astype(np.float32).reshape(2, *sizes)
+    return stamp, message.layout.dim[0].label, DepthFrame(seconds_of(stamp), image, float(values[0]), depth_m)
 
 
 def pack_image(stamp: Time, pixels: Array) -> Image:

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from dataclasses import replace
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TwistStamped
@@ -12,14 +13,13 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import Float64MultiArray
 
 from surefoot.control.loop import ControlLoop, Swap
-from surefoot.control.supervisor import Mode
+from surefoot.control.status import Mode
 from surefoot.errors import SurefootError
 from surefoot.nodes import messages
-from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, run_node
+from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, Announcer, run_node
 from surefoot.nodes.bundles import BundleLeader
 from surefoot.nodes.robot_node import RobotNode
 from surefoot.nodes.spin import Spinner
-from surefoot.perception.depth import DepthFrame
 from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.robots.state import RobotState
 from surefoot.stack.arguments import check_robot
@@ -40,6 +40,7 @@ class PolicyNode(RobotNode):
         self._leader = BundleLeader(self)
         self._leader.announce([bundle])
         self._publisher = self.create_publisher(Float64MultiArray, "motor_command", RELIABLE)
+        self._guard = Announcer(self, "guard/status")
         self.follow_status()
         self.subscribe(Float64MultiArray, "depth/frames", self._on_frame, STREAM)
         self.subscribe(TwistStamped, "command", self._on_command, NEWEST)
@@ -69,9 +70,9 @@ class PolicyNode(RobotNode):
             self.running = False
 
     def _on_frame(self, message: Float64MultiArray) -> None:
-        stamp, bundle_hash, valid_fraction, image = messages.unpack_frame(message)
+        stamp, bundle_hash, frame = messages.unpack_frame(message)
         with self._ticking:
-            self._loop.add_depth(bundle_hash, DepthFrame(self.time_of(stamp), image, valid_fraction))
+            self._loop.add_depth(bundle_hash, replace(frame, time_s=self.time_of(stamp)))
 
     def _on_command(self, message: TwistStamped) -> None:
         self._loop.set_command(self.time_of(message.header.stamp), messages.get_command(message.twist))
@@ -83,9 +84,16 @@ class PolicyNode(RobotNode):
         started, status = time.perf_counter(), self.status
         with self._ticking:
             command = self._loop.tick(state, status.policy_drives, status.mode is Mode.RUNNING)
+        if self.is_ending:
+            command = replace(command, objection="the policy node is shutting down")
         self._publisher.publish(messages.pack_motor_command(stamp, command))
         self._slowest_s = max(self._slowest_s, time.perf_counter() - started)
         self._ticks, self._objection = self._ticks + 1, command.objection
+        self._guard.set({"obstacle": self._loop.obstacle})
+        if self._loop.obstacle:
+            self.complain(f"not going forward: {self._loop.obstacle}. Turn away.")
+        if self._loop.depth_is_late and status.upright:
+            self.complain("depth images have stopped, or are late")
         if self._loop.clamped:
             self.complain(
                 f"the command is clamped to what the policy was trained on: {self._loop.runner.spec.commands}"

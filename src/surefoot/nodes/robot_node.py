@@ -5,7 +5,8 @@ from collections.abc import Callable
 from builtin_interfaces.msg import Time
 from std_msgs.msg import Float64MultiArray
 
-from surefoot.control.supervisor import Mode, Status
+from surefoot.control.status import Mode, Status
+from surefoot.control.supervisor import STATE_TIMEOUT_S
 from surefoot.nodes.base import NEWEST, StackNode
 from surefoot.nodes.messages import unpack_state
 from surefoot.robots import get_robot
@@ -32,6 +33,9 @@ class RobotNode(StackNode):
 
         def receive(message: Float64MultiArray) -> None:
             stamp, values = unpack_state(message, self.robot)
-            callback(stamp, RobotState.from_flat(self.time_of(stamp), values, len(self.robot.joints)))
+            time_s = self.time_of(stamp)
+            # One that old is from before the wall clock was stepped, or from some other robot.
+            if self.simulated or self.now_s() - time_s < STATE_TIMEOUT_S:
+                callback(stamp, RobotState.from_flat(time_s, values, len(self.robot.joints)))
 
         self.subscribe(Float64MultiArray, "proprioception", receive, NEWEST)

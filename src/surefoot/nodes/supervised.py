@@ -1,32 +1,47 @@
 """The supervisor's ROS interface, for the node that writes to the motors."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 
-from surefoot.control.supervisor import Mode, Supervisor
+from surefoot.control.status import Mode
+from surefoot.control.supervisor import Supervisor
 from surefoot.nodes import messages
 from surefoot.nodes.base import STREAM, Announcer
+from surefoot.nodes.bundles import BundleFollower
 from surefoot.nodes.robot_node import RobotNode
+from surefoot.policy.bundle import BundleFiles
+from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import MotorCommand
 from surefoot.stack.arguments import load_fallback
 
 
 class SupervisedNode(RobotNode):
-    def __init__(self, name: str) -> None:
+    """Each request takes the time, and returns why it is refused, or nothing."""
+
+    def __init__(self, name: str, can_run_dry: bool = False) -> None:
         super().__init__(name)
+        self.is_dry = can_run_dry and self.setting("dry_run", False, "send nothing to the robot")
         fallback = load_fallback(
             self.setting("fallback", "auto", "the blind balance policy, auto, or none"), self.robot
         )
-        self.supervisor = Supervisor(self.robot, fallback)
+        self.supervisor = Supervisor(self.robot, fallback, moves_motors=not self.is_dry)
         self._announcer = Announcer(self, "supervisor/status")
         self.announce_status()
         self.subscribe(Float64MultiArray, "motor_command", self._on_message, STREAM)
-        self.create_service(Trigger, "arm", self._on_arm)
-        self.create_service(Trigger, "stop", self._on_stop)
-        self.create_service(Trigger, "estop", self._on_estop)
+        self.bundles = BundleFollower(self, "supervisor", self._prepare)
+        for request in (self.arm, self.stop, self.sit, self.estop):
+            self.create_service(Trigger, request.__name__, self.serve(request))
+
+    def _prepare(self, files: BundleFiles) -> PolicySpec:
+        self.check_policy(files.spec)
+        return files.spec
+
+    def check_policy(self, spec: PolicySpec) -> None:
+        """Raises an error if this robot cannot run it."""
 
     def _on_message(self, message: Float64MultiArray) -> None:
         self.on_motor_command(messages.unpack_motor_command(message, self.robot))
@@ -41,18 +56,26 @@ class SupervisedNode(RobotNode):
             if self._announcer.set(asdict(status)):
                 self.get_logger().info(status.describe())
 
-    def _answer(self, response: Any, refusal: str = "") -> Any:
-        self.announce_status()
-        response.success, response.message = not refusal, refusal or self.status.describe()
-        return response
+    def serve(self, request: Callable[[float], str]) -> Callable[[object, Any], Any]:
+        def answer(_request: object, response: Any) -> Any:
+            refusal = request(self.now_s())
+            self.announce_status()
+            response.success, response.message = not refusal, refusal or self.status.describe()
+            return response
 
-    def _on_arm(self, _request: object, response: Any) -> Any:
-        return self._answer(response, self.supervisor.arm(self.now_s()))
+        return answer
 
-    def _on_stop(self, _request: object, response: Any) -> Any:
-        self.supervisor.stop("the operator asked for a stop")
-        return self._answer(response)
+    def arm(self, now_s: float) -> str:
+        return self.supervisor.arm(now_s)
 
-    def _on_estop(self, _request: object, response: Any) -> Any:
-        self.supervisor.damp("emergency stop")
-        return self._answer(response)
+    def stop(self, now_s: float) -> str:
+        self.supervisor.stop()
+        return ""
+
+    def sit(self, now_s: float) -> str:
+        self.supervisor.sit()
+        return ""
+
+    def estop(self, now_s: float) -> str:
+        self.supervisor.damp()
+        return ""

@@ -14,7 +14,7 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image, JointState
 from std_srvs.srv import Trigger
 
-from surefoot.control.supervisor import Mode, Status
+from surefoot.control.status import Mode, Status
 from surefoot.geometry import to_body, to_world
 from surefoot.nodes import bundles, messages
 from surefoot.nodes.base import NEWEST, RELIABLE, run_node

@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from surefoot.errors import SurefootError
-from surefoot.geometry import Array
+from surefoot.geometry import Array, from_rpy, rotation
 from surefoot.policy.spec import Camera
+from surefoot.robots.description import Vector
 
 MIN_DEPTH_M = 0.1  # nearer readings are holes
 MAX_DEPTH_M = 10.0  # what a ray that hits nothing reads, in every simulator
@@ -62,45 +63,53 @@ class DepthFrame:
     time_s: float  # of capture
     image: Array  # the policy's shape and range, float32
     valid_fraction: float
+    depth_m: Array | None = None  # the same pixels as they were measured, with NaN for a hole
 
 
 class DepthPreparer:
-    """Crops and resizes by the two cameras' intrinsics, then inpaints, blurs and normalises."""
+    """Crops and resizes by the two cameras' intrinsics, then inpaints, blurs and normalises.
 
-    def __init__(self, camera: Camera, source: Intrinsics) -> None:
+    A camera that is mounted askew by `rpy_error_rad` is turned back to where it should look.
+    """
+
+    def __init__(self, camera: Camera, source: Intrinsics, rpy_error_rad: Vector = (0.0, 0.0, 0.0)) -> None:
         self._camera, self._kernel = camera, blur_kernel(camera)
         wanted = policy_intrinsics(camera)
         right, down = wanted.slopes()
-        self._pixels = np.ix_(
-            self._nearest(down * source.fy + source.cy, source.height, source.fy / wanted.fy, "vertically"),
-            self._nearest(right * source.fx + source.cx, source.width, source.fx / wanted.fx, "horizontally"),
+        self._check_view(down * source.fy + source.cy, source.height, source.fy / wanted.fy, "vertically")
+        self._check_view(right * source.fx + source.cx, source.width, source.fx / wanted.fx, "horizontally")
+        forward, left, up = (wanted.rays() @ rotation(from_rpy(*rpy_error_rad))).T.reshape(3, *camera.shape)
+        self._pixels = (
+            np.clip(np.floor(source.cy - up / forward * source.fy + 0.5), 0, source.height - 1).astype(np.intp),
+            np.clip(np.floor(source.cx - left / forward * source.fx + 0.5), 0, source.width - 1).astype(np.intp),
         )
+        self._scale = (1 / forward).astype(np.float32)
 
     @staticmethod
-    def _nearest(positions: Array, size: int, pitch: float, direction: str) -> Array:
+    def _check_view(positions: Array, size: int, pitch: float, direction: str) -> None:
         missing = max(-positions[0], positions[-1] - (size - 1)) / pitch
         if missing > _EDGE_SLACK:
             raise SurefootError(
                 f"the camera's view is too narrow {direction}: it misses {missing:.0f} of the policy's pixels "
                 "at an edge. Use a wider depth mode."
             )
-        return np.clip(np.floor(positions + 0.5), 0, size - 1).astype(np.intp)
 
     def __call__(self, time_s: float, image: Array) -> DepthFrame:
         """Takes whole millimetres or float metres. As in REP 118, 0 and NaN are holes and +inf is far."""
-        depth: Array = image[self._pixels].astype(np.float32)
+        depth: Array = image[self._pixels].astype(np.float32) * self._scale
         if image.dtype.kind == "u":
             depth *= 0.001
         holes = ~(depth >= MIN_DEPTH_M)
         np.minimum(depth, MAX_DEPTH_M, out=depth)
         valid_fraction = 1 - np.count_nonzero(holes) / holes.size
+        measured = np.where(holes, np.float32(np.nan), depth)
         if valid_fraction < 1:
             depth[holes] = 0
             depth = cv2.inpaint(depth, holes.view(np.uint8), 3, cv2.INPAINT_NS)
         depth = cv2.sepFilter2D(depth, -1, self._kernel, self._kernel)
         (near, far), (low, high) = self._camera.range_m, self._camera.output_range
         normalised = low + (depth.clip(near, far) - near) * ((high - low) / (far - near))
-        return DepthFrame(time_s, normalised, float(valid_fraction))
+        return DepthFrame(time_s, normalised, float(valid_fraction), measured)
 
 
 preparer_for = lru_cache(maxsize=8)(DepthPreparer)

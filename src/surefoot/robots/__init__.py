@@ -3,9 +3,10 @@
 from surefoot.errors import SurefootError
 from surefoot.robots.description import Robot
 from surefoot.robots.g1 import G1
+from surefoot.robots.go2 import GO2
 from surefoot.settings import unknown
 
-ROBOTS = {robot.name: robot for robot in (G1,)}
+ROBOTS = {robot.name: robot for robot in (G1, GO2)}
 
 
 def get_robot(name: str) -> Robot:

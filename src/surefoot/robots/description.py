@@ -68,6 +68,17 @@ class Foot:
         return np.stack([x, y, 0 * x], -1).reshape(-1, 3) * [*self.half_size_m, 0] + self.center_m
 
 
+@dataclass(frozen=True)
+class Posture:
+    """How the robot is moved without a policy. Each tuple has a value for every joint."""
+
+    kp: tuple[float, ...]
+    kd: tuple[float, ...]
+    lowered_rad: tuple[float, ...]  # sitting or lying, from where it is safe to damp
+    lowering_s: float
+    stands_unaided: bool  # on fixed targets, with no hoist
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     name: str
@@ -80,8 +91,9 @@ class Robot:
     feet: tuple[Foot, ...]
     collapsed_height_m: float  # a base this close to the ground has fallen
     damping_kd: float
-    default_policy: str
-    fallback_policy: str
+    posture: Posture
+    default_policy: str | None
+    fallback_policy: str | None
 
     @cached_property
     def joint_names(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from surefoot.robots.description import CameraMount, Capsule, Foot, Imu, Joint, Robot
+from surefoot.robots.description import CameraMount, Capsule, Foot, Imu, Joint, Posture, Robot
 
 # Torque limit, velocity limit and rotor inertia of each motor type. Two small motors in parallel drive
 # the ankles and the waist's roll and pitch.
@@ -79,6 +79,19 @@ G1 = Robot(
     feet=tuple(Foot(f"{side}_ankle_roll_link", (0.038, 0, -0.035), (0.092, 0.025)) for side in ("left", "right")),
     collapsed_height_m=0.3,
     damping_kd=8.0,
+    posture=Posture(
+        kp=(300.0, 150.0, 80.0, 300.0, 10.0, 20.0) * 2 + (200.0,) * 3 + (40.0, 40.0, 40.0, 40.0, 20.0, 20.0, 20.0) * 2,
+        kd=(8.0, 6.0, 4.0, 8.0, 2.0, 2.0) * 2 + (6.0,) * 3 + (2.0, 2.0, 2.0, 2.0, 0.8, 0.8, 0.8) * 2,
+        # A full squat, with the hands held clear of the floor. The ankles are soft, as they balance by torque.
+        lowered_rad=(
+            *(-2.48, 0.0, 0.0, 2.8, -0.8, 0.0) * 2,
+            *(0.0, 0.0, 0.3),
+            *(-1.1, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0),
+            *(-1.1, -0.3, 0.0, 0.0, 0.0, 0.0, 0.0),
+        ),
+        lowering_s=5.0,
+        stands_unaided=False,
+    ),
     default_policy="g1-hike",
     fallback_policy="g1-balance",
 )

@@ -23,6 +23,11 @@ def build_spec(robot: Robot, welded: Collection[str] = ()) -> mujoco.MjSpec:
     for link in urdf.findall("link"):
         for shape in link.findall("visual") + link.findall("collision"):
             link.remove(shape)
+    # MuJoCo numbers joints in the order of the file, and every array here follows the motors.
+    slots = [index for index, part in enumerate(urdf) if part.tag == "joint" and part.get("name") in robot.joint_names]
+    in_order = sorted((urdf[index] for index in slots), key=lambda part: robot.joint_names.index(part.attrib["name"]))
+    for index, part in zip(slots, in_order, strict=True):
+        urdf[index] = part
     spec = mujoco.MjSpec.from_string(ET.tostring(urdf, encoding="unicode"))
     spec.option.timestep = PHYSICS_STEP_S
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST

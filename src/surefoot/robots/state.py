@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.geometry import Array
+from surefoot.robots.description import Robot
 
 TICK_S = 0.02
 
@@ -48,6 +49,11 @@ class JointTargets:
     position: Array
     kp: Array
     kd: Array
+
+    @classmethod
+    def damping(cls, robot: Robot) -> "JointTargets":
+        zeros = np.zeros(len(robot.joints))
+        return cls(zeros, zeros, zeros + robot.damping_kd)
 
     def is_finite(self) -> bool:
         return bool(np.isfinite(self.position + self.kp + self.kd).all())

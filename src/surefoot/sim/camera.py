@@ -23,14 +23,16 @@ class DepthCamera:
         self._model, self._condition, self._rng = model, condition, rng
         self._site = model.site("camera").id
         self._own_body = int(model.site_bodyid[self._site])
-        tilt = rotation(from_rpy(0, math.radians(rng.uniform(*condition.camera_pitch_deg)), 0))
-        self._rays = intrinsics.rays() @ tilt.T
+        self.tilt(rng.uniform(*condition.camera_pitch_deg))
         self._hits, self._distances = np.zeros(len(self._rays), np.int32), np.zeros(len(self._rays))
-        self._delay_s = rng.uniform(*condition.depth_delay_s)
+        self.delay_s = rng.uniform(*condition.depth_delay_s)
         self._frames = 0
         self._in_flight: list[tuple[float, Array]] = []
         self._first: Array | None = None
         self._block, self._block_second = (slice(0), slice(0)), -1
+
+    def tilt(self, pitch_deg: float) -> None:
+        self._rays = self.intrinsics.rays() @ rotation(from_rpy(0, math.radians(pitch_deg), 0)).T
 
     def render(self, data: mujoco.MjData) -> Array:
         """The ideal image (Hiking, equations 3 and 4)."""
@@ -55,7 +57,7 @@ class DepthCamera:
 
     def deliver(self, now_s: float) -> list[tuple[float, Array]]:
         """The frames that have arrived since the last call, with their capture times."""
-        due = sum(time_s + self._delay_s <= now_s + 1e-9 for time_s, _ in self._in_flight)
+        due = sum(time_s + self.delay_s <= now_s + 1e-9 for time_s, _ in self._in_flight)
         frames, self._in_flight = self._in_flight[:due], self._in_flight[due:]
         return frames
 

@@ -19,7 +19,7 @@ from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.sim.conditions import Condition, get_condition
-from surefoot.sim.trial import Trial, run_trial
+from surefoot.sim.trial import Trial, run_trial, standing_torque
 from surefoot.terrain.catalog import CoursePlan, plan_course
 
 
@@ -75,7 +75,8 @@ def evaluate(
         runs = map(partial(run_trial, bundle, plan, settings, speed_m_s), seeds)
     results = list(tqdm(runs, course, trials, leave=False, unit="trial", disable=not progress))
     names = {"policy": bundle.spec.name, "course": course, "condition": condition.lower()}
-    return names | {"seed": seed, "speed": speed_m_s} | summarise(results)
+    standing = dict(zip(("standing_joint", "standing_torque"), standing_torque(bundle), strict=True))
+    return names | {"seed": seed, "speed": speed_m_s} | standing | summarise(results)
 
 
 def summarise(results: list[Trial]) -> dict[str, Any]:

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from surefoot.control.loop import ControlLoop
-from surefoot.control.supervisor import STAND_UP_S, Mode, Supervisor
+from surefoot.control.posture import STAND_UP_S
+from surefoot.control.status import Mode
+from surefoot.control.supervisor import Supervisor
 from surefoot.errors import SurefootError
 from surefoot.estimation.learned import LearnedVelocity
 from surefoot.estimation.odometry import Odometer
@@ -63,6 +65,8 @@ class Lockstep:
         # As between the nodes, the estimate reaches the policy a tick after the state it came from.
         self.loop.set_velocity(now_s, self.odometer.filter.velocity)
         self.targets = self.supervisor.step(now_s)
+        if self.supervisor.status.mode is Mode.STANDING:
+            self.supervisor.arm(now_s)  # this hoist needs no lowering
         if status.upright:
             self.world.release()
         self.world.step(self.targets)

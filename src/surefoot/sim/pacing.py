@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from surefoot.robots.state import TICK_S
-
 PATIENCE_S = 3.0  # a node that is silent for this long is taken for dead, and time goes on without it
 _CATCH_UP_S = 0.1
 
@@ -30,9 +28,9 @@ class Follower:
 
 
 class Pacer:
-    def __init__(self, followers: list[Follower], pace: float, spin: Callable[[float], object]) -> None:
+    def __init__(self, followers: list[Follower], period_s: float, spin: Callable[[float], object]) -> None:
         """`spin` handles messages for at most the given time."""
-        self._followers, self._period_s, self._spin = followers, TICK_S / pace, spin
+        self._followers, self.period_s, self._spin = followers, period_s, spin
         self._due_s = time.monotonic()
 
     def await_followers(self, keep_waiting: Callable[[], bool]) -> None:
@@ -47,7 +45,7 @@ class Pacer:
                     follower.alive = False
 
     def await_next_tick(self) -> None:
-        self._due_s = max(self._due_s + self._period_s, time.monotonic() - _CATCH_UP_S)
+        self._due_s = max(self._due_s + self.period_s, time.monotonic() - _CATCH_UP_S)
         self._spin(0.0)
         while (remaining_s := self._due_s - time.monotonic()) > 0:
             self._spin(remaining_s)

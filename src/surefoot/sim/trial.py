@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from surefoot.control.goal import steer
-from surefoot.control.supervisor import Mode
+from surefoot.control.status import Mode
 from surefoot.geometry import to_body, to_world
 from surefoot.policy.bundle import Bundle
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import Condition
 from surefoot.sim.lockstep import Lockstep
 from surefoot.sim.world import World
-from surefoot.terrain.catalog import CoursePlan
+from surefoot.terrain.catalog import CoursePlan, plan_course
 from surefoot.terrain.course import Progress
 
 START_SPREAD_M = 0.3
@@ -21,6 +21,7 @@ START_SPREAD_RAD = 0.2
 RUN_UP_ABOVE_M_S = 1.2
 RUN_UP_M = 8.0
 _SETTLED_TICKS = 3
+_STANDING_TICKS = 75
 _SUPPORT_M = 0.05
 
 
@@ -63,6 +64,18 @@ class Landings:
             self.shares.append(float((level < _SUPPORT_M).mean()))
 
 
+def standing_torque(bundle: Bundle) -> tuple[str, float]:
+    """The joint that works hardest while the robot stands on the flat, and its torque. Idle motors overheat."""
+    rng = np.random.default_rng(0)
+    stack, torques = Lockstep(bundle, plan_course("flat").build(rng, 0.0), Condition(), rng), []
+    stack.stand_up()
+    for _ in range(2 * _STANDING_TICKS):
+        stack.tick(np.zeros(3))
+        torques.append(stack.world.data.actuator_force.copy())
+    mean = np.sqrt(np.square(torques[_STANDING_TICKS:]).mean(axis=0))
+    return stack.world.robot.joint_names[mean.argmax()], round(float(mean.max()), 2)
+
+
 def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
     rng = np.random.default_rng(seed)
     course = plan.build(rng, RUN_UP_M if speed_m_s > RUN_UP_ABOVE_M_S else 0.0)
@@ -80,7 +93,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
         if timed_from is None and (not course.run_up_m or progress.distance_m >= course.run_up_m):
             timed_from = progress.distance_m, (ticks - 1) * TICK_S
         if progress.finished:
-            outcome = "finished"
+            outcome, detail = "finished", ""
             break
         if world.camera and condition.blind_before_m:
             world.camera.covered = any(
@@ -95,7 +108,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
             np.square(world.data.actuator_force).sum(),
             np.square((stack.targets.position - before.position) / TICK_S).sum(),
         )
-        status = stack.supervisor.status
+        status, detail = stack.supervisor.status, stack.loop.obstacle
         if fall := world.fall():
             outcome, detail = "fell", fall
             break

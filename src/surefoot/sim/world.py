@@ -20,6 +20,7 @@ SUBSTEPS = round(TICK_S / PHYSICS_STEP_S)
 FALL_TILT_RAD = 1.0
 FALL_DEPTH_M = 0.25
 _HOIST_CLEARANCE_M = 0.002
+_HOIST_STEP_M = 0.02  # the most that it lifts at once
 
 
 class World:
@@ -35,7 +36,7 @@ class World:
         start: tuple[float, float, float],
     ) -> None:
         self.robot, self.course = robot, course
-        self._condition, self._rng, self._start = condition, rng, start
+        self._condition, self._rng, self._hook, self._clearance_m = condition, rng, start[:2], _HOIST_CLEARANCE_M
         spec = build_spec(robot)
         spec.body(robot.camera.link).mass += rng.uniform(*condition.payload_kg)
         course.terrain.add_to(spec)
@@ -56,25 +57,30 @@ class World:
         self._imu_bodies = model.site_bodyid[self._imus]
         self._feet = [model.site(foot.link).id for foot in robot.feet]
         self._soles = np.array([foot.points(5, 3) - foot.center_m for foot in robot.feet])
-        self._imu_velocity = np.zeros((len(self._imus), 3))
-        self._ticks = 0
+        self._imu_velocities = deque([(-TICK_S, np.zeros((len(self._imus), 3)))])
+        self._substeps = 0
         self._next_push_s = math.inf
 
         data.qpos[:7] = *start[:2], 0, *from_rpy(0, 0, start[2])
         data.qpos[7:] = robot.joint_values("default_rad")
         data.mocap_quat[0] = data.qpos[3:7]
         mujoco.mj_kinematics(model, data)
-        self._adjust_hoist()
+        self._adjust_hoist(math.inf)
         data.qpos[:3] = data.mocap_pos[0]
         mujoco.mj_step1(model, data)
 
     @property
     def time_s(self) -> float:
-        return self._ticks * TICK_S
+        return self._substeps / SUBSTEPS * TICK_S
 
     @property
     def hoisted(self) -> bool:
         return bool(self.data.eq_active[0])
+
+    def hoist(self, clearance_m: float) -> None:
+        """Takes the robot up again, where it is."""
+        self._hook, self._clearance_m = self.pose[:2], clearance_m + _HOIST_CLEARANCE_M
+        self.data.mocap_quat[0], self.data.eq_active[0] = from_rpy(0, 0, self.pose[2]), True
 
     def release(self) -> None:
         if self.hoisted:
@@ -86,14 +92,14 @@ class World:
         rotations = self.data.site_xmat[self._feet].reshape(-1, 3, 3)
         return self.data.site_xpos[self._feet, None] + self._soles @ rotations.transpose(0, 2, 1)
 
-    def _adjust_hoist(self) -> None:
+    def _adjust_hoist(self, most_m: float = _HOIST_STEP_M) -> None:
         soles = self.sole_points().reshape(-1, 3)
         ground = np.maximum(self.course.terrain.height_at(soles[:, :2]), self.course.lowest_z)
-        lift = (ground - soles[:, 2]).max() + _HOIST_CLEARANCE_M
-        self.data.mocap_pos[0] = *self._start[:2], self.data.qpos[2] + lift
+        lift = (ground - soles[:, 2]).max() + self._clearance_m
+        self.data.mocap_pos[0] = *self._hook, self.data.qpos[2] + min(lift, most_m)
 
-    def step(self, targets: JointTargets | None) -> None:
-        """One tick. None switches the motors off."""
+    def step(self, targets: JointTargets | None, substeps: int = SUBSTEPS) -> None:
+        """One tick, or part of one. None switches the motors off."""
         model, data = self.model, self.data
         if self.hoisted:
             self._adjust_hoist()
@@ -101,7 +107,7 @@ class World:
             angle = self._rng.uniform(0, math.tau)
             data.qvel[:2] += self._condition.push_m_s * np.array([math.cos(angle), math.sin(angle)])
             self._next_push_s += self._condition.push_every_s
-        for substep in range(SUBSTEPS):
+        for substep in range(substeps):
             self._on_the_wire.append(targets)
             self._apply(self._on_the_wire.popleft())
             # In this order, positions and velocities are current between steps, for the sensors.
@@ -109,7 +115,7 @@ class World:
             mujoco.mj_step1(model, data)
             if self.camera:
                 self.camera.expose(self.time_s + (substep + 1) * PHYSICS_STEP_S, data)
-        self._ticks += 1
+        self._substeps += substeps
 
     def _apply(self, targets: JointTargets | None) -> None:
         if targets is self._applied:
@@ -120,12 +126,15 @@ class World:
         self.data.ctrl[:] = targets.position if targets else 0.0
 
     def sense(self) -> RobotState:
-        """Call once per tick. The accelerometers give the tick's mean, as a filtered IMU does."""
+        """The accelerometers give the last tick's mean, as a filtered IMU does."""
         data, motion = self.data, np.zeros((len(self._imus), 6))
         for site, row in zip(self._imus, motion, strict=True):
             mujoco.mj_objectVelocity(self.model, data, mujoco.mjtObj.mjOBJ_SITE, site, row, 0)
-        force = (motion[:, 3:] - self._imu_velocity) / TICK_S + (0, 0, GRAVITY)
-        self._imu_velocity = motion[:, 3:]
+        past = self._imu_velocities
+        past.append((self.time_s, motion[:, 3:]))
+        while past[1][0] < self.time_s - TICK_S + 1e-9:
+            past.popleft()
+        force = (motion[:, 3:] - past[0][1]) / (self.time_s - past[0][0]) + (0, 0, GRAVITY)
         rotations = data.site_xmat[self._imus].reshape(-1, 3, 3)
         readings = {
             "joint_position": data.qpos[7:].copy(),

@@ -1,6 +1,8 @@
-"""The arguments of sim.launch.py, checked before any node starts."""
+"""The arguments of the launch files, checked before any node starts."""
 
+import re
 from collections.abc import Mapping
+from typing import Annotated, Literal, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -9,30 +11,16 @@ from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.control.joystick import load_joystick_map
 from surefoot.control.supervisor import check_fallback
 from surefoot.errors import SurefootError
-from surefoot.policy.bundle import Bundle, load_bundle, shipped_policies
+from surefoot.hardware import realsense, sdk
+from surefoot.hardware.calibration import load_calibration
+from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.robots import Robot, get_robot
 from surefoot.settings import Settings, unknown, validate
 
 BAD_INPUT_EXIT = 2
-
-
-class SimArguments(Settings):
-    robot: str = Field("g1", description="the robot")
-    policy: str = Field("auto", description="a shipped name, a bundle's folder, or auto for the robot's default")
-    fallback: str = Field("auto", description="the blind policy that takes over if the policy node fails; or none")
-    course: str = Field("trail", description="a name with parameters, or a YAML file")
-    condition: str = Field("sensors", description="noise and disturbances")
-    seed: int = Field(0, ge=0, lt=2**63, description="for the course and the noise")
-    speed: float = Field(DEFAULT_SPEED_M_S, gt=0, description="towards a goal, in m/s")
-    joystick: str = Field("xbox", description="xbox, playstation, unitree, or a YAML file")
-    joy: bool = Field(False, description="start ROS's joy_node")
-    viewer: bool = Field(False, description="serve the browser page on 127.0.0.1")
-    port: int = Field(8080, ge=1, le=65535, description="the page's port, or the next free one")
-    arm: bool = Field(True, description="stand up without waiting for /arm")
-    guide: bool = Field(False, description="walk the course, until anyone else gives a command")
-    report: str = Field("", description="with guide: write the run's figures to this file, and exit")
-    pace: float = Field(1.0, gt=0, le=1000, description="simulated seconds per second, at most")
-    namespace: str = Field("", pattern=r"^(/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*)?$", description="for all nodes and topics")
+_NAME = r"[A-Za-z_]\w*"
+Domain = Annotated[int, Field(ge=0, le=232, description="of Unitree's DDS topics")]
+A = TypeVar("A", bound="Arguments")
 
 
 def check_robot(bundle: Bundle, robot: Robot) -> Bundle:
@@ -43,31 +31,131 @@ def check_robot(bundle: Bundle, robot: Robot) -> Bundle:
     return bundle
 
 
+def _choose(name: str, default: str | None) -> str | None:
+    return {"auto": default, "none": None}.get(name.lower(), name)
+
+
+def load_policy(name: str, robot: Robot) -> Bundle | None:
+    chosen = _choose(name, robot.default_policy)
+    return None if chosen is None else check_robot(load_bundle(chosen), robot)
+
+
 def load_fallback(name: str, robot: Robot) -> Bundle | None:
-    if name.lower() == "none" or (name == "auto" and robot.fallback_policy not in shipped_policies()):
+    if (chosen := _choose(name, robot.fallback_policy)) is None:
         return None
-    bundle = check_robot(load_bundle(robot.fallback_policy if name == "auto" else name), robot)
+    bundle = check_robot(load_bundle(chosen), robot)
     check_fallback(bundle)
     return bundle
 
 
-def check_sim_arguments(given: Mapping[str, object]) -> SimArguments:
-    """Opens everything that the nodes will, so that a mistake is one short message."""
-    # Imported here because the onboard nodes use this module, and have no use for the simulator.
-    from surefoot.sim.conditions import get_condition
-    from surefoot.terrain.catalog import plan_course
+def check_camera(name: str) -> str:
+    if name not in ("realsense", "none") and not re.fullmatch(f"(/{_NAME})+", name):
+        raise SurefootError(f"the camera is realsense, none, or a namespace like /camera/camera, and not {name!r}")
+    return name
 
-    if strangers := [name for name in given if name not in SimArguments.model_fields]:
-        raise SurefootError(unknown("launch argument", strangers[0], SimArguments.model_fields))
-    arguments = validate(SimArguments, given, "launch argument")
-    robot = get_robot(arguments.robot)
-    plan_course(arguments.course).build(np.random.default_rng(arguments.seed), 0.0)
-    get_condition(arguments.condition)
-    load_joystick_map(arguments.joystick)
-    if arguments.policy == "auto":
-        arguments = arguments.model_copy(update={"policy": robot.default_policy})
-    check_robot(load_bundle(arguments.policy), robot)
-    load_fallback(arguments.fallback, robot)
-    if arguments.report and not arguments.guide:
-        raise SurefootError("report:= needs guide:=true")
-    return arguments
+
+class Arguments(Settings):
+    robot: str = Field("g1", description="g1 or go2")
+    namespace: str = Field("", pattern=f"^(/?{_NAME}(/{_NAME})*)?$", description="for all nodes and topics")
+
+    @classmethod
+    def parse(cls: type[A], given: Mapping[str, object]) -> A:
+        """Opens everything that the nodes will, so that a mistake is one short message."""
+        if strangers := [name for name in given if name not in cls.model_fields]:
+            raise SurefootError(unknown("launch argument", strangers[0], cls.model_fields))
+        arguments = validate(cls, given, "launch argument")
+        arguments.check(get_robot(arguments.robot))
+        return arguments
+
+    def check(self, robot: Robot) -> None:
+        pass
+
+
+class StackArguments(Arguments):
+    policy: str = Field("auto", description="a shipped name, a bundle's folder, or auto for the robot's default")
+    fallback: str = Field("auto", description="the blind policy that takes over if the policy node fails; or none")
+    speed: float = Field(DEFAULT_SPEED_M_S, gt=0, description="towards a goal, in m/s")
+    joystick: str = Field("xbox", description="xbox, playstation, unitree, or a YAML file")
+
+    @property
+    def chosen_policy(self) -> str | None:
+        return _choose(self.policy, get_robot(self.robot).default_policy)
+
+    def check(self, robot: Robot) -> None:
+        super().check(robot)
+        load_joystick_map(self.joystick)
+        load_policy(self.policy, robot)
+        load_fallback(self.fallback, robot)
+
+
+class WorldArguments(Arguments):
+    course: str = Field("trail", description="a name with parameters, or a YAML file")
+    condition: str = Field("sensors", description="noise and disturbances")
+    seed: int = Field(0, ge=0, lt=2**63, description="for the course and the noise")
+    viewer: bool = Field(False, description="serve the browser page on 127.0.0.1")
+    port: int = Field(8080, ge=1, le=65535, description="the page's port, or the next free one")
+
+    def check(self, robot: Robot) -> None:
+        # Imported here because the onboard nodes use this module, and have no use for the simulator.
+        from surefoot.sim.conditions import get_condition
+        from surefoot.terrain.catalog import plan_course
+
+        super().check(robot)
+        plan_course(self.course).build(np.random.default_rng(self.seed), 0.0)
+        get_condition(self.condition)
+        if self.viewer and robot.name != "g1":
+            raise SurefootError(f"the page cannot draw the {robot.name} yet")
+
+
+class SimArguments(StackArguments, WorldArguments):
+    joy: bool = Field(False, description="start ROS's joy_node")
+    arm: bool = Field(True, description="stand up without waiting for /arm")
+    guide: bool = Field(False, description="walk the course, until anyone else gives a command")
+    report: str = Field("", description="with guide: write the run's figures to this file, and exit")
+    pace: float = Field(1.0, gt=0, le=1000, description="simulated seconds per second, at most")
+
+    def check(self, robot: Robot) -> None:
+        if not self.chosen_policy:
+            raise SurefootError(f"a simulation needs a policy for the {robot.name}. Name one with policy:=.")
+        super().check(robot)
+        if self.report and not self.guide:
+            raise SurefootError("report:= needs guide:=true")
+
+
+class StandInArguments(WorldArguments):
+    domain: Domain = 0
+    variant: int = Field(5, ge=0, le=255, description="the G1's mode_machine")
+    lockstep: bool = Field(False, description="wait for a stack that is launched with use_sim_time:=true")
+
+    def check(self, robot: Robot) -> None:
+        super().check(robot)
+        sdk.check_libraries()
+
+
+class OnboardArguments(StackArguments):
+    interface: str = Field("", description="the network interface that leads to the robot; it must be named")
+    domain: Domain = 0
+    dry_run: bool = Field(False, description="run everything, and send nothing to the robot")
+    camera: str = Field("realsense", description="realsense, none, or another driver's namespace, like /camera/camera")
+    serial: str = Field("", description="of the RealSense, if several are connected")
+    calibration: str = Field("auto", description="a file, none, or auto for the one that `calibrate` wrote")
+    policies: str = Field("", description="others to swap among by remote, with commas between")
+    joystick: str = Field("unitree", description="the remote's map: unitree, or a YAML file")
+    discovery: Literal["local", "open"] = Field("local", description="open lets other machines command the robot")
+    connect_timeout: float = Field(15.0, gt=0, description="seconds to wait for the robot's state")
+    use_sim_time: bool = Field(False, description="follow a stand-in robot that has lockstep:=true")
+
+    @property
+    def other_policies(self) -> list[str]:
+        return [name.strip() for name in self.policies.split(",") if name.strip()]
+
+    def check(self, robot: Robot) -> None:
+        sdk.check_interface(self.interface)
+        super().check(robot)
+        load_calibration(self.calibration, robot)
+        bundles = [load_policy(name, robot) for name in (self.policy, *self.other_policies)]
+        if check_camera(self.camera) == "none" and any(bundle and bundle.spec.camera for bundle in bundles):
+            raise SurefootError("camera:=none needs blind policies")
+        sdk.check_libraries()
+        if self.camera == "realsense" and self.chosen_policy:
+            realsense.load_library()

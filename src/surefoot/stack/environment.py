@@ -1,4 +1,4 @@
-"""Where ROS 2 comes from, and how a simulation is kept on this machine."""
+"""Where ROS 2 comes from, and how the stack is kept on this machine."""
 
 import importlib.util
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from surefoot.errors import SurefootError
 
-SIMULATION_DOMAIN = 73
+DEFAULT_DOMAIN = 73  # Unitree uses 0
 LAUNCHER_PID = "SUREFOOT_LAUNCHER_PID"  # if set, a node exits when that process is no longer its parent
 BUNDLED_ROS = "isaacsim-ros2==6.2.0.0"
 
@@ -26,7 +26,7 @@ NETWORK_SETTINGS = (
 
 def loopback_settings(environment: Mapping[str, str]) -> dict[str, str]:
     """What to set, after removing NETWORK_SETTINGS, for a private domain that is discovered on this machine only."""
-    domain = environment.get("ROS_DOMAIN_ID") or str(SIMULATION_DOMAIN)
+    domain = environment.get("ROS_DOMAIN_ID") or str(DEFAULT_DOMAIN)
     if not (domain.isdecimal() and int(domain) <= 232):
         raise SurefootError(f"ROS_DOMAIN_ID must be a number from 0 to 232, and not {domain!r}")
     settings = {"ROS_DOMAIN_ID": domain, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}

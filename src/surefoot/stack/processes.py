@@ -2,25 +2,50 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ament_index_python import PackageNotFoundError, get_package_prefix
-from launch.actions import OpaqueFunction, SetEnvironmentVariable, Shutdown, UnsetEnvironmentVariable
+from launch.actions import (
+    DeclareLaunchArgument,
+    GroupAction,
+    LogInfo,
+    OpaqueFunction,
+    SetEnvironmentVariable,
+    Shutdown,
+    UnsetEnvironmentVariable,
+)
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from launch import LaunchContext
+from launch import LaunchContext, LaunchDescription
 from surefoot.errors import SurefootError
 from surefoot.share import share_dir
-from surefoot.stack.arguments import BAD_INPUT_EXIT, SimArguments
+from surefoot.stack.arguments import (
+    BAD_INPUT_EXIT,
+    A,
+    Arguments,
+    OnboardArguments,
+    SimArguments,
+    StackArguments,
+    StandInArguments,
+    WorldArguments,
+)
 from surefoot.stack.environment import LAUNCHER_PID, NETWORK_SETTINGS, loopback_settings
 
 # Each node has one core's work at most, and these libraries' idle threads spin.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+LINGER_S = 3.0  # after Ctrl-C, for the policy to bring the robot to a stand
+_FOR_EVER_S = "86400"
 
 
-def _node(name: str, namespace: str, parameters: Mapping[str, object], essential: bool = False) -> Node:
+def _node(
+    name: str,
+    namespace: str,
+    parameters: Mapping[str, object],
+    essential: bool = False,
+    remappings: Sequence[tuple[str, str]] = (),
+) -> Node:
     """The others go on when a node dies, as on a robot, unless it is essential or refused its settings."""
 
     def on_exit(event: Any, context: LaunchContext) -> list[Any]:
@@ -41,7 +66,9 @@ def _node(name: str, namespace: str, parameters: Mapping[str, object], essential
         exec_name=name,
         namespace=namespace,
         parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}],
-        remappings=[("/clock", "clock")],
+        remappings=[("/clock", "clock"), *remappings],
+        # The driver keeps the robot up for as long as it cannot be put down.
+        **({"sigterm_timeout": _FOR_EVER_S, "sigkill_timeout": _FOR_EVER_S} if name == "driver" else {}),
         additional_env=_ONE_THREAD,
         output={"both": "screen"} if name != "viewer" else {"stderr": "screen", "stdout": "log"},
         on_exit=on_exit,
@@ -59,26 +86,89 @@ def _joy_node(namespace: str) -> Node:
     return Node(package="joy", executable="joy_node", namespace=namespace, parameters=[{"autorepeat_rate": 20.0}])
 
 
-def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
-    given, namespace = arguments.model_dump(), arguments.namespace
-
-    def node(name: str, *keys: str, **more: object) -> Node:
-        parameters = {key: given[key] for key in keys} | more | {"use_sim_time": name != "simulator"}
-        return _node(name, namespace, parameters, essential=name == "simulator")
-
+def _stay_local(context: LaunchContext) -> list[Any]:
     return [
         *(UnsetEnvironmentVariable(name) for name in NETWORK_SETTINGS),
         *(SetEnvironmentVariable(*item) for item in loopback_settings(context.environment).items()),
-        # Launch leaves its nodes running when it is killed.
-        SetEnvironmentVariable(LAUNCHER_PID, str(os.getpid())),
-        *([_joy_node(namespace)] if arguments.joy else []),
-        node(
-            "simulator", "robot", "fallback", "course", "condition", "seed", "speed", "arm", "guide", "report", "pace"
-        ),
-        node("proprioception", "robot"),
-        node("depth"),
-        node("estimator", "robot"),
-        node("commander", "robot", "joystick", goal_speed=arguments.speed),
-        node("policy", "robot", "policy"),
-        *([node("viewer", "robot", "course", "seed", "port")] if arguments.viewer else []),
     ]
+
+
+def _pick(arguments: Arguments, *keys: str) -> dict[str, object]:
+    return {key: getattr(arguments, key) for key in keys}
+
+
+def _control_nodes(
+    arguments: StackArguments, shared: Mapping[str, object], calibration: str = "none", camera: str = ""
+) -> list[Node]:
+    topics = ("depth/image_rect_raw", "depth/camera_info") if camera.startswith("/") else ()
+    remappings = [(f"camera/{topic}", f"{camera}/{topic}") for topic in topics]
+    own: dict[str, dict[str, object]] = {
+        "proprioception": {},
+        "depth": {"calibration": calibration},
+        "estimator": {},
+        "commander": {"joystick": arguments.joystick, "goal_speed": arguments.speed},
+        "policy": {"policy": arguments.chosen_policy},
+    }
+    return [
+        _node(name, arguments.namespace, {"robot": arguments.robot, **shared, **settings}, remappings=remappings)
+        for name, settings in own.items()
+        if arguments.chosen_policy or name in ("proprioception", "estimator")
+    ]
+
+
+def _viewer(arguments: WorldArguments, simulated: bool) -> list[Node]:
+    parameters = _pick(arguments, "robot", "course", "seed", "port") | {"use_sim_time": simulated}
+    return [_node("viewer", arguments.namespace, parameters)] if arguments.viewer else []
+
+
+def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
+    keys = ("robot", "fallback", "course", "condition", "seed", "speed", "arm", "guide", "report", "pace")
+    return [
+        *_stay_local(context),
+        LogInfo(msg=f"simulating on ROS_DOMAIN_ID={loopback_settings(context.environment)['ROS_DOMAIN_ID']}"),
+        *([_joy_node(arguments.namespace)] if arguments.joy else []),
+        _node("simulator", arguments.namespace, _pick(arguments, *keys), essential=True),
+        *_control_nodes(arguments, {"use_sim_time": True}),
+        *_viewer(arguments, True),
+    ]
+
+
+def stand_in_processes(arguments: StandInArguments, context: LaunchContext) -> list[Any]:
+    parameters = _pick(arguments, "robot", "course", "condition", "seed", "domain", "variant", "lockstep")
+    return [
+        *_stay_local(context),
+        _node("stand_in", arguments.namespace, parameters, essential=True),
+        *_viewer(arguments, arguments.lockstep),
+    ]
+
+
+def onboard_processes(arguments: OnboardArguments, context: LaunchContext) -> list[Any]:
+    domain = loopback_settings(context.environment)["ROS_DOMAIN_ID"]
+    if arguments.discovery == "local":
+        network, reach = _stay_local(context), "this machine only"
+    else:
+        network, reach = [SetEnvironmentVariable("ROS_DOMAIN_ID", domain)], "the network, which can command the robot"
+    keys = ("robot", "fallback", "interface", "domain", "dry_run", "calibration", "connect_timeout", "use_sim_time")
+    cycle = ",".join(filter(None, [arguments.chosen_policy, *arguments.other_policies]))
+    shared = {"use_sim_time": arguments.use_sim_time, "linger": LINGER_S}
+    has_camera = arguments.camera == "realsense" and arguments.chosen_policy
+    return [
+        *network,
+        LogInfo(msg=f"ROS_DOMAIN_ID={domain} is open to {reach}"),
+        _node("driver", arguments.namespace, _pick(arguments, *keys) | {"policies": cycle}, essential=True),
+        *([_node("camera", arguments.namespace, shared | {"serial": arguments.serial})] if has_camera else []),
+        *_control_nodes(arguments, shared, arguments.calibration, arguments.camera),
+    ]
+
+
+def describe(kind: type[A], processes: Callable[[A, LaunchContext], list[Any]]) -> LaunchDescription:
+    def start(context: LaunchContext) -> list[GroupAction]:
+        arguments = kind.parse({name: context.launch_configurations[name] for name in kind.model_fields})
+        # Launch leaves its nodes running when it is killed.
+        return [GroupAction([SetEnvironmentVariable(LAUNCHER_PID, str(os.getpid())), *processes(arguments, context)])]
+
+    declared = [
+        DeclareLaunchArgument(name, default_value=str(field.default), description=field.description)
+        for name, field in kind.model_fields.items()
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=start)])

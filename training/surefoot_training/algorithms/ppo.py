@@ -39,7 +39,7 @@ class PpoLearner:
     def __init__(self, stage: PpoStage, env: WalkingEnv, networks: Networks) -> None:
         self._stage, self._env, self._networks = stage, env, networks
         self._obs = env.reset()
-        self._actor = getattr(networks, stage.learn)
+        self._actor = networks.teacher if stage.learn == "teacher" else networks.policy
         storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
         self._ppo = _CappedPPO(
             self._actor,
@@ -51,13 +51,14 @@ class PpoLearner:
             lam=stage.lam,
             entropy_coef=stage.entropy,
             learning_rate=stage.learning_rate[0],
-            desired_kl=stage.kl,
+            desired_kl=None if stage.learn == "critic" else stage.kl,
             use_clipped_value_loss=False,
             device=str(env.device),
         )
         if not env.mirror_by_phase:
             self._ppo.symmetry = _Augmentation(env, Mirror(env.spec, env.device), use_data_augmentation=True)
-        self.optimizer = self._ppo.optimizer = Optimizer([self._actor, networks.critic], stage.learning_rate[0])
+        learners = [networks.critic] if stage.learn == "critic" else [self._actor, networks.critic]
+        self.optimizer = self._ppo.optimizer = Optimizer(learners, stage.learning_rate[0])
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         ppo, log_std = self._ppo, self._actor.distribution.log_std_param
@@ -65,6 +66,7 @@ class PpoLearner:
             log_std.data.fill_(math.log(self._stage.noise))
         ppo.cap = learning_rate
         ppo.learning_rate = self.optimizer.param_groups[0]["lr"]
+        self.optimizer.set_rate(ppo.learning_rate)
         with torch.no_grad():
             for _ in range(self._stage.steps):
                 actions = self._networks.escort(ppo.act(self._obs), self._obs, self._env.commands)

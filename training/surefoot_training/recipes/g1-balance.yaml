@@ -1,5 +1,5 @@
 # The supervisor's blind fallback. It learns to walk only so that it can take over in mid-stride, and stand.
-extends: g1-quick
+extends: g1-base
 
 policy:
   camera: null
@@ -16,7 +16,6 @@ policy:
   layers: [256, 128, 64]
 
 stages:
-  see: null
   catch:
     learn: teacher
     iterations: 271

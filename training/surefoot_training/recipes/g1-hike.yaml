@@ -1,10 +1,17 @@
-# The default G1 policy: g1-quick, carried on over harder ground and wider randomisation, and last on the full model.
-extends: g1-quick
+# The default G1 policy: g1-base, carried on over harder ground and wider randomisation, and last on the full model.
+extends: g1-base
 
 policy:
   limits: {step_m: 0.45, drop_m: 0.45, gap_m: 0.7}
 
 stages:
+  see:
+    learn: imitation
+    iterations: 250
+    envs: 512
+    steps: 12
+    teacher_drives: 15
+    learning_rate: [2.5e-3, 1.0e-4]
   leap:
     learn: teacher
     iterations: 713

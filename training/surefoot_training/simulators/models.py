@@ -27,7 +27,7 @@ def _body(spec: PolicySpec, kind: Body) -> mujoco.MjSpec:
     body = build_spec(robot, welded[kind])
     if kind != "full":
         body.option.timestep = _CHEAP_STEP_S
-        body.option.iterations = 4
+        body.option.iterations = 10  # with fewer, landings are left unsolved, and learning is slower
     for index, geom in enumerate(body.geoms):
         # The thin rods of the soles lie under the foot's own capsule.
         if geom.parent.name != robot.camera.link and geom.size[0] > 0.015:

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from surefoot.control.goal import ARRIVAL_RADIUS_M, GAIN
+from surefoot.control.guard import look_ahead_m
 from surefoot.control.ramp import ACCELERATION
 from surefoot.policy.observation import MOVING_COMMAND
 from surefoot.policy.spec import GaitClock, PolicySpec
@@ -89,6 +90,10 @@ class Commands:
         forward = torch.minimum((GAIN * x).clamp(min=0), self._speed)  # equation 8
         turn = (GAIN * torch.atan2(y, x)).clamp(*self._ranges.yaw)  # equation 9
         wanted = torch.where(self.paused[:, None], self._manual, torch.stack([forward, 0 * x, turn], 1))
+        if self._ground.config.barriers:
+            # A little later than the guard would, as it takes a few frames to be sure.
+            look_m = (look_ahead_m(wanted[:, 0]) - 0.1) * yaw.cos() + 0.2 * yaw.sin().abs()
+            wanted[:, 0] *= self._ground.barrier_x[self._ground.tile] - position[:, 0] > look_m
         self.value = self.value + (wanted - self.value).clamp(-self._step, self._step)
         if self._config.handover:
             self.value[self.stands] = 0

@@ -22,15 +22,17 @@ class Ground:
         self.kinds = [kind for kind, share in config.mix.items() if share > 0]
         low, high = config.difficulty
         self.tiles = [
-            make_tile(kind, low + (high - low) * (level + rng.random()) / config.levels, config.walls, rng)
+            make_tile(
+                kind, low + (high - low) * (level + rng.random()) / config.levels, config.walls, rng, config.barriers
+            )
             for kind in self.kinds
             for level in range(config.levels)
             for _ in range(config.variants)
         ]
         self.rays = RayCaster([tile.terrain for tile in self.tiles], device)
-        self.goal_x, self.half_width, self.lowest_z = (
+        self.goal_x, self.half_width, self.lowest_z, self.barrier_x = (
             torch.tensor([float(getattr(tile, name)) for tile in self.tiles], device=device)
-            for name in ("goal_x", "half_width", "lowest_z")
+            for name in ("goal_x", "half_width", "lowest_z", "barrier_x")
         )
 
         x, y = (torch.arange(low + CELL_M / 2, high, CELL_M, device=device) for low, high in (X_RANGE, Y_RANGE))

@@ -24,6 +24,7 @@ class Tile:
     half_width: float = 1.6  # starts and goals lie within it
     lowest_z: float = 0.0  # ground below it is a pit
     min_friction: float = 0.0
+    barrier_x: float = math.inf
 
 
 def _lerp(low: float, high: float, difficulty: float) -> float:
@@ -110,6 +111,12 @@ def slope(difficulty: float, rng: Generator) -> Tile:
     return Tile(Terrain((_ground(), *hill)), d + 0.7, min_friction=math.tan(angle) + 0.15)
 
 
+def dead_end(rng: Generator) -> Tile:
+    x, height = rng.uniform(3.8, 4.4), rng.choice([-1, 1]) * (0.55 + 1.5 * rng.random() ** 2)
+    boxes = block((X_RANGE[0], x), Y_RANGE, 0.0, _BOTTOM), block((x, X_RANGE[1]), Y_RANGE, height, _BOTTOM)
+    return Tile(Terrain(boxes), x, barrier_x=x)
+
+
 STANDING_KIND = "rough_stand"  # no goals here: robots stand, turn on the spot, and follow a joystick
 KINDS: dict[str, Callable[[float, Generator], Tile]] = {
     "rough": rough,
@@ -125,7 +132,9 @@ KINDS: dict[str, Callable[[float, Generator], Tile]] = {
 }
 
 
-def make_tile(kind: str, difficulty: float, wall_probability: float, rng: Generator) -> Tile:
+def make_tile(kind: str, difficulty: float, wall_probability: float, rng: Generator, barriers: float = 0.0) -> Tile:
+    if kind == STANDING_KIND and barriers and rng.random() < barriers:
+        return dead_end(rng)
     tile = KINDS[kind](difficulty, rng)
     if kind == STANDING_KIND:
         return tile

@@ -1,0 +1,62 @@
+"""Runs onboard.launch.py against the stand-in G1 on the wall clock, and prints late ticks and memory.
+
+The robot walks a circle. Run it in the tests' environment: ./run python -m benchmarks.soak
+"""
+
+import argparse
+import importlib.util
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from surefoot.stack.environment import on_loopback, with_bundled_ros
+
+NODES = ("driver", "policy", "depth", "proprioception", "estimator", "commander")
+WARM_UP_S = 30.0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=600.0)
+    args = parser.parse_args()
+    if importlib.util.find_spec("rclpy") is None:
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], on_loopback(with_bundled_ros(os.environ)))
+    from tests.hardware.rehearsal import Rehearsal
+
+    with tempfile.TemporaryDirectory() as folder:
+        run = Rehearsal(Path(folder, "log"), lockstep=False)
+        try:
+            run.launch().walk()
+            processes = {name: psutil.Process(run.pid(name)) for name in NODES}
+            processes["watchdog"] = processes["driver"].children()[0]
+
+            def after(seconds: float) -> tuple[dict[str, str], dict[str, int], float]:
+                for _ in range(round(seconds / 10)):
+                    run.pass_time(10, run.sticks(0.55, 0.55))
+                cpu_s = sum(sum(process.cpu_times()[:2]) for process in processes.values())
+                return run.diagnostics["driver"], {name: p.memory_info().rss for name, p in processes.items()}, cpu_s
+
+            (first, small, cpu_before_s), (last, large, cpu_s) = after(WARM_UP_S), after(args.seconds)
+            ticks, late = (int(last[key]) - int(first[key]) for key in ("ticks", "late_ticks"))
+            figures = {
+                "status": run.status,
+                "ticks": ticks,
+                "late_ticks": late,
+                "late_percent": round(100 * late / ticks, 3),
+                "latency_p50_ms": float(last["latency_p50_ms"]),
+                "latency_p99_ms": float(last["latency_p99_ms"]),
+                "cores": round((cpu_s - cpu_before_s) / args.seconds, 2),
+                "memory_mb": round(sum(large.values()) / 1e6),
+                "growth_mb": {name: round((large[name] - small[name]) / 1e6, 2) for name in processes},
+            }
+            print(json.dumps(figures))
+        finally:
+            run.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Keeps the robot from walking into a wall, or off a drop, that is beyond its policy's limits."""
+
+import math
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from surefoot.geometry import Array
+from surefoot.perception.depth import DepthFrame, policy_intrinsics
+from surefoot.perception.points import to_points
+from surefoot.policy.spec import PolicySpec
+from surefoot.robots.kinematics import Kinematics, Layout
+from surefoot.robots.state import RobotState
+
+MARGIN_M = 0.1  # beyond a limit, for errors in depth and tilt
+_LOOK_M, _LOOK_S = 0.6, 0.3  # how far ahead it looks: at rest, and for each m/s
+_LANES, _LANE_RAD = 3, 0.13
+_FACE_M = 0.15  # ground that rises within this is one face, and not stairs
+_UNSEEN_M = 0.35  # ground this close is taken to be level with the feet
+_LEG_M = 0.3  # how far a knee or a toe may be ahead of the middle of a sole
+_CONFIRM_TICKS = 4
+_HOLD_S = 0.6
+
+
+def look_ahead_m(forward_m_s: Any) -> Any:
+    """Of a number, or of the trainer's tensor."""
+    return _LOOK_M + _LOOK_S * forward_m_s
+
+
+class Guard:
+    """Reads the policy's own pixels, as three lanes that run ahead from the robot."""
+
+    def __init__(self, spec: PolicySpec) -> None:
+        assert spec.camera is not None
+        self._camera, self._kinematics = policy_intrinsics(spec.camera), Kinematics(spec.description)
+        limits = spec.limits
+        self._step_m, self._drop_m = (
+            math.inf if limit is None else limit + MARGIN_M for limit in (limits.step_m, limits.drop_m)
+        )
+        self._gap_m = limits.gap_m or 0.0
+        width = max(1, min(round(_LANE_RAD * self._camera.fx), self._camera.width // _LANES))
+        first = np.clip(round(self._camera.cx + 0.5 - _LANES * width / 2), 0, self._camera.width - _LANES * width)
+        self._columns = first + np.arange(_LANES * width).reshape(_LANES, width)
+        self._states: deque[RobotState] = deque(maxlen=10)
+        self._frame: DepthFrame | None = None
+        self._sightings, self._held_until_s = 0, -math.inf
+        self._reason = ""
+
+    def add(self, frame: DepthFrame) -> None:
+        self._frame = frame
+
+    def objection(self, state: RobotState, forward_m_s: float) -> str:
+        """Call it every tick, with the speed that is asked for. Returns why not to go forward, or nothing."""
+        self._states.append(state)
+        held = state.time_s < self._held_until_s
+        if forward_m_s <= 0 and not held:
+            self._sightings = 0
+            return ""
+        if (frame := self._frame) and frame.depth_m is not None:
+            self._frame = None
+            layout = self._kinematics(min(self._states, key=lambda past: abs(past.time_s - frame.time_s)))
+            found = self._inspect(frame.depth_m, layout, forward_m_s, held)
+            self._sightings = self._sightings + 1 if found else 0
+            if found and (held or self._sightings >= _CONFIRM_TICKS):
+                self._reason, self._held_until_s = found, state.time_s + _HOLD_S
+        return self._reason if forward_m_s > 0 and state.time_s < self._held_until_s else ""
+
+    def _inspect(self, depth_m: Array, layout: Layout, forward_m_s: float, held: bool) -> str:
+        # Once it has stopped the robot it looks further, so that the robot does not creep on.
+        look_m = look_ahead_m(max(forward_m_s, held))
+        points = to_points(depth_m, self._camera, layout)[:, self._columns].swapaxes(0, 1)
+        # A lane's median pixel in each row. Holes sort last, and a row of mostly holes stays NaN.
+        middle = np.argsort(points[..., 2], axis=2)[..., self._columns.shape[1] // 2, None, None]
+        x, _, z = np.moveaxis(np.take_along_axis(points, middle, 2)[:, :, 0], -1, 0)
+        if self._sees_wall(x, z, layout.sole_position[:, 2].max(), look_m):
+            return f"a wall or a step of more than {self._step_m - MARGIN_M:g} m is ahead"
+        if self._sees_drop(x, z, layout, look_m, held):
+            return f"a drop of more than {self._drop_m - MARGIN_M:g} m is ahead"
+        return ""
+
+    def _sees_wall(self, x: Array, z: Array, feet_z: float, look_m: float) -> bool:
+        """A point too high above all the ground that the robot could step to it from. x and z are (lanes, rows)."""
+        before = x[..., None] - x[:, None]
+        reached = (before > _FACE_M) & (before < self._gap_m + 2 * _FACE_M)
+        ground = np.where(reached, z[:, None], -np.inf).max(axis=2)
+        ground = np.where((x < _UNSEEN_M + self._gap_m) | ~reached.any(axis=2), np.maximum(ground, feet_z), ground)
+        return bool(((z - ground > self._step_m) & (x < look_m)).any())
+
+    def _sees_drop(self, x: Array, z: Array, layout: Layout, look_m: float, held: bool) -> bool:
+        """An edge with no ground within a stride beyond it, though the view reaches that far."""
+        camera, feet_z = layout.camera_position, layout.sole_position[:, 2].min()
+        slopes = (z - camera[2]) / np.maximum(x - camera[0], 1e-3)
+        lowest, highest = np.fmin.reduce(slopes, axis=1), np.fmax.reduce(slopes, axis=1)[:, None]
+        leg = (x < layout.sole_position[:, 0].max() + _LEG_M) & (z > feet_z + MARGIN_M)
+        # The edge may be under the robot and out of view, and so may a stair or two, unless it stopped for that edge.
+        looks_down = camera[2] + lowest * (_LOOK_M - camera[0]) < feet_z
+        edge_x = np.insert(np.where(leg, np.nan, x), 0, np.where(looks_down, _UNSEEN_M, np.nan), axis=1)
+        edge_z = np.insert(z, 0, feet_z - (0.0 if held else _UNSEEN_M), axis=1)
+        beyond, stride_m = x[:, None] - edge_x[..., None], self._gap_m + _FACE_M
+        lands = ((beyond > 0) & (beyond < stride_m) & (z[:, None] > edge_z[..., None] - self._drop_m)).any(axis=2)
+        in_view = camera[2] + highest * (edge_x + stride_m - camera[0]) > edge_z - self._drop_m
+        # The top of a wall has no ground beyond it either, but nothing is seen past that.
+        is_open = (beyond > _FACE_M).any(axis=2)
+        return bool((~lands & in_view & is_open & (edge_x < look_m)).any())

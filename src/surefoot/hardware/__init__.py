@@ -1,0 +1,1 @@
+"""The Unitree and RealSense drivers, with no ROS in them."""

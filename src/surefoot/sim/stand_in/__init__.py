@@ -1,0 +1,1 @@
+"""A simulated robot that speaks Unitree's protocol, for rehearsals and tests."""
