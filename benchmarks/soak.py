@@ -1,6 +1,6 @@
 """Runs onboard.launch.py against the stand-in G1 on the wall clock, and prints late ticks and memory.
 
-The robot walks a circle. Run it in the tests' environment: ./run python -m benchmarks.soak
+The robot walks a circle, with a stalled viewer attached. Run it in the tests' environment: ./run python -m benchmarks.soak
 """
 
 import argparse
@@ -31,19 +31,21 @@ def main() -> None:
         run = Rehearsal(Path(folder, "log"), lockstep=False)
         try:
             run.launch().walk()
+            run.wait(run.stall_a_viewer())
             processes = {name: psutil.Process(run.pid(name)) for name in NODES}
             processes["watchdog"] = processes["driver"].children()[0]
 
             def after(seconds: float) -> tuple[dict[str, str], dict[str, int], float]:
                 for _ in range(round(seconds / 10)):
                     run.pass_time(10, run.sticks(0.55, 0.55))
+                    run.arm("running")
                 cpu_s = sum(sum(process.cpu_times()[:2]) for process in processes.values())
                 return run.diagnostics["driver"], {name: p.memory_info().rss for name, p in processes.items()}, cpu_s
 
             (first, small, cpu_before_s), (last, large, cpu_s) = after(WARM_UP_S), after(args.seconds)
             ticks, late = (int(last[key]) - int(first[key]) for key in ("ticks", "late_ticks"))
             figures = {
-                "status": run.status,
+                "stops": run.log.count("]: stopping"),
                 "ticks": ticks,
                 "late_ticks": late,
                 "late_percent": round(100 * late / ticks, 3),

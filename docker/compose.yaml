@@ -7,6 +7,7 @@ services:
     network_mode: host
     ipc: host
     init: true
+    cap_add: [SYS_NICE]
     # Killing the container kills the watchdog too. Leave time for the robot to stop and sit, or to be hung up.
     stop_grace_period: 1h
     # All of /dev, so that a camera that is plugged in again shows up.

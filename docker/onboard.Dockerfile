@@ -5,7 +5,6 @@ FROM ros:humble-ros-base
 ARG SDK_REF=master
 ENV CYCLONEDDS_HOME=/opt/cyclonedds PATH=/opt/venv/bin:$PATH RMW_IMPLEMENTATION=rmw_fastrtps_cpp
 
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install -y --no-install-recommends build-essential cmake git libusb-1.0-0 python3-dev python3-venv \
     && rm -rf /var/lib/apt/lists/*

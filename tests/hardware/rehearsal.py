@@ -2,6 +2,8 @@
 
 import contextlib
 import signal
+import subprocess
+import sys
 
 import psutil
 from rcl_interfaces.srv import SetParameters
@@ -14,6 +16,19 @@ from surefoot.nodes.base import LATCHED
 from tests.stack.harness import Stack, free_domain
 
 UNITREE_DOMAIN = free_domain() - 30
+STALLED_VIEWER = """
+import os, signal, rclpy
+from sensor_msgs.msg import Image, JointState
+from std_msgs.msg import Float64MultiArray
+rclpy.init()
+node, heard = rclpy.create_node("stalled"), set()
+topics = {"joint_states": JointState, "motor_command": Float64MultiArray, "depth/policy_image": Image}
+for topic, kind in topics.items():
+    node.create_subscription(kind, topic, lambda _, topic=topic: heard.add(topic), 10)
+while len(heard) < len(topics):
+    rclpy.spin_once(node)
+os.kill(os.getpid(), signal.SIGSTOP)
+"""
 
 
 class Rehearsal(Stack):
@@ -23,7 +38,7 @@ class Rehearsal(Stack):
 
     def __init__(self, log, robot="g1", lockstep=True, **world):
         super().__init__(log, robot=robot, lockstep=lockstep, domain=UNITREE_DOMAIN, **world)
-        self.onboard, self._onboard_processes = None, []
+        self.onboard, self._onboard_processes, self._viewer = None, [], None
         self._shared = {"robot": robot, "interface": "lo", "domain": UNITREE_DOMAIN, "use_sim_time": lockstep}
         for topic in ("stand_in/status", "guard/status"):
             self.watch(String, topic, LATCHED)
@@ -92,7 +107,15 @@ class Rehearsal(Stack):
         self.worst_tilt = 0.0
         return self
 
+    def stall_a_viewer(self):
+        """A reliable subscriber to the control path's topics, which freezes."""
+        self._viewer = subprocess.Popen([sys.executable, "-c", STALLED_VIEWER], env=self.env)
+        return lambda: psutil.Process(self._viewer.pid).status() == psutil.STATUS_STOPPED
+
     def close(self):
+        if self._viewer:
+            self._viewer.kill()
+            self._viewer.wait()
         if self.onboard:
             # Ctrl-C is tested on its own. It would take ten seconds here.
             self.onboard.kill()

@@ -30,6 +30,7 @@ def test_doctor_finds_a_tilted_camera_and_a_low_battery(rehearse, tmp_path):
     env, camera = run.env | {"XDG_CONFIG_HOME": str(tmp_path)}, ("--camera", "/camera")
     found = examine(*camera, env=env)
     assert all(found[name].startswith("ok") for name in ("ros", "libraries", "interface", "inference", "disk")), found
+    assert "priority" in found
     assert " Hz" in found["state"]
     assert " Hz" in found["camera"]
     if found["state"].startswith("ok") and found["camera"].startswith("ok"):  # rates depend on the machine's load

@@ -93,3 +93,17 @@ def test_a_policy_that_needs_absent_joints_is_refused(rehearse, tmp_path):
     run.press("R1+Right")
     run.wait(lambda: "keeping g1-hike" in run.log)
     assert run.robot["motors"] == "stiff"
+
+
+def test_with_no_realsense_the_cause_is_named_and_arming_is_refused(rehearse):
+    run = rehearse()
+    run.set(camera_hz=0)
+    run.launch(camera="realsense").refusal("no usable depth")
+    run.wait(lambda: "RealSense" in run.diagnostics.get("camera", {}).get("message", ""))
+
+
+def test_another_drivers_topics_can_take_the_cameras_place(rehearse):
+    run = rehearse().launch(camera="/camera/camera")
+    run.wait(lambda: run.node.count_subscribers("/camera/camera/depth/image_rect_raw"))
+    assert run.node.count_subscribers("/camera/camera/depth/camera_info") == 1
+    assert run.node.count_subscribers("/camera/depth/image_rect_raw") == 0

@@ -84,8 +84,10 @@ def test_faults_that_pass_stop_the_robot_until_it_is_armed_again(rehearse):
     assert run.status["reason"] == "no valid state from the robot"
 
 
-def test_a_hot_motor_warns_and_then_sits_the_robot_down(rehearse):
+def test_a_stalled_viewer_changes_nothing_and_a_hot_motor_sits_the_robot_down(rehearse):
     run = rehearse().launch().walk()
+    run.wait(run.stall_a_viewer())
+    assert run.travel(3, run.sticks()) > 1
     run.set(casing_c=72)
     run.wait(lambda: "the casing of left_ankle_pitch_joint is at 70 C" in run.log, each=run.sticks())
     assert run.mode == "running"

@@ -93,10 +93,11 @@ class Guard:
         slopes = (z - camera[2]) / np.maximum(x - camera[0], 1e-3)
         lowest, highest = np.fmin.reduce(slopes, axis=1), np.fmax.reduce(slopes, axis=1)[:, None]
         leg = (x < layout.sole_position[:, 0].max() + _LEG_M) & (z > feet_z + MARGIN_M)
-        # The edge may be under the robot and out of view, and so may a stair or two, unless it stopped for that edge.
-        looks_down = camera[2] + lowest * (_LOOK_M - camera[0]) < feet_z
-        edge_x = np.insert(np.where(leg, np.nan, x), 0, np.where(looks_down, _UNSEEN_M, np.nan), axis=1)
-        edge_z = np.insert(z, 0, feet_z - (0.0 if held else _UNSEEN_M), axis=1)
+        # An edge may be under the robot, out of view. So may stairs, unless it stopped for that edge.
+        too_steep = ~(z > feet_z - self._drop_m - np.fmin.reduce(x, axis=1)[:, None]).any(axis=1)
+        is_near = (camera[2] + lowest * (_LOOK_M - camera[0]) < feet_z) & (too_steep | held)
+        edge_x = np.insert(np.where(leg, np.nan, x), 0, np.where(is_near, _UNSEEN_M, np.nan), axis=1)
+        edge_z = np.insert(z, 0, feet_z, axis=1)
         beyond, stride_m = x[:, None] - edge_x[..., None], self._gap_m + _FACE_M
         lands = ((beyond > 0) & (beyond < stride_m) & (z[:, None] > edge_z[..., None] - self._drop_m)).any(axis=2)
         in_view = camera[2] + highest * (edge_x + stride_m - camera[0]) > edge_z - self._drop_m

@@ -14,6 +14,7 @@ from surefoot.robots.state import RobotState
 
 _WINDOW_S = 1.0
 _BEST_AGE_S = 0.06  # a 60 Hz camera over USB does no better, whatever a policy was trained with
+_LEAST_AGE_S = 1 / 60  # some drivers stamp an image when it arrives
 _MEDIAN_FRAMES = 5
 
 
@@ -36,7 +37,7 @@ class CameraCheck:
     def check_timing(self, now_s: float, camera: Camera) -> str:
         rate_hz, age_s = self.timing(now_s)
         found, limit_s = f"{rate_hz:.0f} Hz, {age_s * 1e3:.0f} ms late", max(camera.delay_s[1], _BEST_AGE_S)
-        if age_s + 1 / rate_hz > limit_s:
+        if max(age_s, _LEAST_AGE_S) + 1 / rate_hz > limit_s:
             raise SurefootError(
                 f"depth comes at {found}, so it gets older than the {limit_s * 1e3:.0f} ms that the policy bears. "
                 "Run the camera at 60 Hz, on USB 3."

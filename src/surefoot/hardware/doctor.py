@@ -6,6 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -20,6 +21,7 @@ from surefoot.hardware import sdk, survey
 from surefoot.hardware.calibration import Calibration
 from surefoot.hardware.camera_check import CameraCheck
 from surefoot.hardware.factory import Factory
+from surefoot.hardware.priority import hurry
 from surefoot.hardware.reading import Reading
 from surefoot.hardware.realsense import explain
 from surefoot.hardware.unitree import StateReader
@@ -56,6 +58,7 @@ class Doctor:
             *([("camera", self._camera, ())] if self.open_camera else []),
             *([("camera pose", self._camera_pose, ("camera", "state"))] if self.open_camera else []),
             *([("inference", self._inference, ())] if self.bundle else []),
+            ("priority", self._priority, ()),
             ("disk", self._disk, ()),
         ]
         results: dict[str, tuple[str, str]] = {}
@@ -151,6 +154,15 @@ class Doctor:
         if median(times) > MAX_INFERENCE_S:
             raise SurefootError(f"{found}, and {MAX_INFERENCE_S * 1e3:g} is the most. On a Jetson: sudo jetson_clocks")
         return found
+
+    def _priority(self) -> str:
+        with ThreadPoolExecutor(1) as thread:  # so that this program keeps its own
+            if not thread.submit(lambda: hurry(False) and hurry(True)).result():
+                raise SurefootError(
+                    "other programs can crowd the control loop out. Add the lines `USER - rtprio 50` and "
+                    "`USER - nice -20` to /etc/security/limits.conf, and log in again."
+                )
+        return "the control loop may run in real time"
 
     def _disk(self) -> str:
         found = f"{(free_gb := shutil.disk_usage(Path.home()).free / 1e9):.0f} GB free in the home folder"

@@ -21,10 +21,11 @@ from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
 from surefoot.errors import SurefootError
+from surefoot.hardware.priority import hurry
 from surefoot.nodes.messages import seconds_of
 from surefoot.nodes.spin import Spinner
 from surefoot.stack.arguments import BAD_INPUT_EXIT
-from surefoot.stack.environment import LAUNCHER_PID
+from surefoot.stack.environment import LAUNCHER_PID, URGENT
 
 # Publishers are reliable, so that any tool can listen. Streams are read best-effort, so that none is waited for.
 RELIABLE = QoSProfile(depth=10)
@@ -161,8 +162,10 @@ class StackNode(Node):
             self.housekeep()
 
 
-def run_node(make: Callable[[], StackNode]) -> None:
+def run_node(make: Callable[[], StackNode], on_control_path: bool = False) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to tidy yet
+    if URGENT in os.environ:
+        hurry(on_control_path)  # `doctor` reports a refusal
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make()

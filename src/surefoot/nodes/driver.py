@@ -182,7 +182,7 @@ class DriverNode(SupervisedNode):
 
 
 def main() -> None:
-    run_node(DriverNode)
+    run_node(DriverNode, on_control_path=True)
 
 
 if __name__ == "__main__":

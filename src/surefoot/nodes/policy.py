@@ -146,7 +146,7 @@ class PolicyNode(RobotNode):
 
 
 def main() -> None:
-    run_node(PolicyNode)
+    run_node(PolicyNode, on_control_path=True)
 
 
 if __name__ == "__main__":

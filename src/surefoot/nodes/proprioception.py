@@ -66,7 +66,7 @@ class ProprioceptionNode(RobotNode):
 
 
 def main() -> None:
-    run_node(ProprioceptionNode)
+    run_node(ProprioceptionNode, on_control_path=True)
 
 
 if __name__ == "__main__":

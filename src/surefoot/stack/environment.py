@@ -11,6 +11,7 @@ from surefoot.errors import SurefootError
 
 DEFAULT_DOMAIN = 73  # Unitree uses 0
 LAUNCHER_PID = "SUREFOOT_LAUNCHER_PID"  # if set, a node exits when that process is no longer its parent
+URGENT = "SUREFOOT_URGENT"  # if set, a node runs ahead of other programs, where it is allowed to
 BUNDLED_ROS = "isaacsim-ros2==6.2.0.0"
 
 # Each of these can point DDS at other machines, and on a robot's computer they often do.

@@ -31,7 +31,7 @@ from surefoot.stack.arguments import (
     StandInArguments,
     WorldArguments,
 )
-from surefoot.stack.environment import LAUNCHER_PID, NETWORK_SETTINGS, loopback_settings
+from surefoot.stack.environment import LAUNCHER_PID, NETWORK_SETTINGS, URGENT, loopback_settings
 
 # Each node has one core's work at most, and these libraries' idle threads spin.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
@@ -137,8 +137,9 @@ def stand_in_processes(arguments: StandInArguments, context: LaunchContext) -> l
     parameters = _pick(arguments, "robot", "course", "condition", "seed", "domain", "variant", "lockstep")
     return [
         *_stay_local(context),
-        _node("stand_in", arguments.namespace, parameters, essential=True),
         *_viewer(arguments, arguments.lockstep),
+        *([] if arguments.lockstep else [SetEnvironmentVariable(URGENT, "1")]),
+        _node("stand_in", arguments.namespace, parameters, essential=True),
     ]
 
 
@@ -154,6 +155,7 @@ def onboard_processes(arguments: OnboardArguments, context: LaunchContext) -> li
     has_camera = arguments.camera == "realsense" and arguments.chosen_policy
     return [
         *network,
+        *([] if arguments.use_sim_time else [SetEnvironmentVariable(URGENT, "1")]),
         LogInfo(msg=f"ROS_DOMAIN_ID={domain} is open to {reach}"),
         _node("driver", arguments.namespace, _pick(arguments, *keys) | {"policies": cycle}, essential=True),
         *([_node("camera", arguments.namespace, shared | {"serial": arguments.serial})] if has_camera else []),
