@@ -1,6 +1,7 @@
 """Runs onboard.launch.py against the stand-in G1 on the wall clock, and prints late ticks and memory.
 
-The robot walks a circle, with a stalled viewer attached. Run it in the tests' environment: ./run python -m benchmarks.soak
+The robot walks a circle, with a stalled viewer attached. Memory is what each process has allocated, without the
+libraries' pages, which the kernel drops and reloads as it likes.
 """
 
 import argparse
@@ -17,6 +18,11 @@ from surefoot.stack.environment import on_loopback, with_bundled_ros
 
 NODES = ("driver", "policy", "depth", "proprioception", "estimator", "commander")
 WARM_UP_S = 30.0
+
+
+def _allocated(process: psutil.Process) -> int:
+    memory = process.memory_info()
+    return memory.rss - memory.shared
 
 
 def main() -> None:
@@ -40,7 +46,7 @@ def main() -> None:
                     run.pass_time(10, run.sticks(0.55, 0.55))
                     run.arm("running")
                 cpu_s = sum(sum(process.cpu_times()[:2]) for process in processes.values())
-                return run.diagnostics["driver"], {name: p.memory_info().rss for name, p in processes.items()}, cpu_s
+                return run.diagnostics["driver"], {name: _allocated(p) for name, p in processes.items()}, cpu_s
 
             (first, small, cpu_before_s), (last, large, cpu_s) = after(WARM_UP_S), after(args.seconds)
             ticks, late = (int(last[key]) - int(first[key]) for key in ("ticks", "late_ticks"))

@@ -62,6 +62,7 @@ def test_services_and_topics_in_a_namespace(launch):
     assert stack.latest["tf"].transforms[0].child_frame_id == "base_link"
     assert "left_knee_joint" in stack.latest["robot_description"].data
     for node in ("simulator", "proprioception", "depth", "estimator", "commander", "policy"):
+        stack.wait(lambda: node in stack.diagnostics and node in stack.node.get_node_names())  # noqa: B023
         topics = stack.node.get_publisher_names_and_types_by_node(node, "/left")
         topics += stack.node.get_subscriber_names_and_types_by_node(node, "/left")
         assert {name for name, _ in topics if not name.startswith("/left/")} <= {"/rosout", "/parameter_events"}

@@ -12,7 +12,7 @@ from surefoot.policy.bundle import interfaces, write_bundle
 from surefoot.policy.runner import PolicyRunner
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import Condition
-from surefoot.sim.world import World
+from surefoot.sim.world import SUBSTEPS, World
 from surefoot.terrain.course import Course
 from surefoot_training.export import to_onnx
 from surefoot_training.models.deployed import DeployedPolicy
@@ -22,6 +22,10 @@ IDEAL = (
     "stages.estimate.task={randomisation: {sensor_noise: 0, push_m_s: 0}, depth: {sigma_m: [0, 0], hole_share: [0, 0],"
     " white_share: 0, out_of_distribution: 0, pitch_rad: 0, roll_yaw_rad: 0, position_m: 0, loss: 0}}"
 )
+
+
+def data(env):
+    return {name: env.simulator._batch.bind(name) for name in ("qpos", "qvel")}
 
 
 class Twin:
@@ -34,9 +38,9 @@ class Twin:
         self.world = World(env.spec.description, course, Condition(), np.random.default_rng(0), camera, course.start)
 
     def follow(self, tick):
-        world, simulator = self.world, self._env.simulator
-        world.data.qpos[:], world.data.qvel[:] = simulator._qpos[self._index], simulator._qvel[self._index]
-        world._ticks = tick
+        world, env = self.world, self._env
+        world.data.qpos[:], world.data.qvel[:] = data(env)["qpos"][self._index], data(env)["qvel"][self._index]
+        world._substeps = tick * SUBSTEPS
         mujoco.mj_forward(world.model, world.data)
         return world.sense(), world.camera.render(world.data)
 
@@ -74,7 +78,7 @@ def test_trainer_and_runtime_build_equal_observations_and_actions(make_env, tmp_
             action = networks.policy(obs)
         targets = runner.act(state.time_s)
         # Held up and carried forward, since an untrained policy would fall.
-        env.simulator._qpos[0, 3:7], env.simulator._qvel[0, :3] = from_rpy(0, 0.1, 0.2), (0.5, 0, 0.2)
+        data(env)["qpos"][0, 3:7], data(env)["qvel"][0, :3] = from_rpy(0, 0.1, 0.2), (0.5, 0, 0.2)
         obs, _, done, _ = env.step(action)
         assert not done
         np.testing.assert_allclose(targets.position, env.simulator._targets[0], atol=1e-3)
@@ -84,7 +88,7 @@ def test_trainer_and_runtime_build_equal_observations_and_actions(make_env, tmp_
 def test_warp_and_mujoco_see_the_same_terrain_and_limbs(make_env):
     env, _ = make_env(IDEAL, envs=30)
     env.reset()
-    env.simulator._qpos[:, 0], env.simulator._qpos[:, [7, 10]] = 0.6, (-1.5, 0.3)
+    data(env)["qpos"][:, 0], data(env)["qpos"][:, [7, 10]] = 0.6, (-1.5, 0.3)
     env.simulator._batch.forward()
     rendered = env.camera.render(torch.arange(30)).numpy()
     for index in range(0, 30, 3):

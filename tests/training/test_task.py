@@ -9,7 +9,7 @@ from surefoot_training.tasks.tiles import KINDS
 def test_a_robot_that_diverges_is_reset_and_counted(make_env):
     env, _ = make_env()
     env.reset()
-    env.simulator._data["qvel"][3] = np.inf
+    env.simulator._batch.bind("qvel")[3] = np.inf
     obs, rewards, done, _ = env.step(torch.zeros(10, 12))
     assert done.tolist() == [index == 3 for index in range(10)]
     assert all(values.isfinite().all() for values in (rewards, *obs.values()))
