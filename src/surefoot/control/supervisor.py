@@ -20,6 +20,7 @@ MAX_TILT_RAD = 1.0
 MAX_ARMING_TILT_RAD = 0.5
 JOINT_MARGIN_RAD = 0.25  # past its limit; hard landings press joints into their stops
 MAX_LAG_RAD, _SAG_NM = 0.4, 20.0  # while standing up; a soft joint may sag further under the robot's weight
+_LAG_S = 0.3  # a limb that was swinging takes a moment to be caught
 _STILL = np.zeros(3)
 
 
@@ -49,7 +50,7 @@ class Supervisor:
         self._state: RobotState | None = None
         self._command: MotorCommand | None = None
         self._move: Move | None = None
-        self._sit_reason = ""
+        self._sit_reason, self._followed_s = "", 0.0
         self._observed_s = -math.inf
         self._balance = self._applied = self._damping
 
@@ -94,7 +95,7 @@ class Supervisor:
         if refusal := self.why_not_arm(now_s):
             return refusal
         assert self._state is not None
-        self._sit_reason = ""
+        self._sit_reason, self._followed_s = "", now_s
         if self.status.at_rest:
             self._move, self.status = self._postures.stand_up(now_s, self._state), Status(Mode.STANDING_UP)
         else:
@@ -190,9 +191,11 @@ class Supervisor:
             targets = self._postures.balance(targets, state)
         lag = np.abs(targets.position - state.joint_position)
         lag *= lag * targets.kp > _SAG_NM
-        if mode is Mode.STANDING_UP and self._moves_motors and lag.max() > MAX_LAG_RAD:
+        if mode is not Mode.STANDING_UP or not self._moves_motors or lag.max() <= MAX_LAG_RAD:
+            self._followed_s = now_s
+        if now_s - self._followed_s > _LAG_S:
             self.damp(f"{self._robot.joint_names[lag.argmax()]} does not follow its target")
-        elif mode is Mode.STANDING_UP and move.is_over(now_s):
+        elif mode is Mode.STANDING_UP and move.is_over(now_s) and self._followed_s == now_s:
             self.status = Status(Mode.STANDING)
         elif mode is Mode.SITTING_DOWN and move.is_over(now_s):
             self.damp(self.status.reason)
