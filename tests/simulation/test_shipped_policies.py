@@ -57,11 +57,13 @@ def test_the_fallback_brings_it_to_a_stand(hike):
     assert sum(scenarios.lose_the_policy(hike, seed, fallback) for seed in range(10)) >= 9
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("height_m", [1.5, -0.65])
 def test_it_stops_short_of_a_wall_or_a_drop_and_turns_away(hike, height_m):
     assert sum(scenarios.meet_an_obstacle(hike, seed, height_m) for seed in range(4)) >= 3
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("on_fallback", [False, True])
 def test_from_full_speed_it_stops_and_sits_down(hike, on_fallback):
     fallback = load_bundle("g1-balance") if on_fallback else None

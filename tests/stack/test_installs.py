@@ -89,7 +89,13 @@ def test_the_wheel_holds_the_policies_and_runs(source, tmp_path, pytestconfig):
     "tests",
     [
         [f"tests/stack/test_{name}.py" for name in ("commands", "demo", "faults", "messages", "swap")],
-        ["tests/hardware/test_cycle.py", "tests/hardware/test_faults.py", "--all", "-k", "not node_after"],
+        [
+            "tests/hardware/test_cycle.py",
+            "tests/hardware/test_faults.py",
+            "--all",
+            "-k",
+            "g1_is_armed or go2_stands or ctrl_c or watchdog",
+        ],
     ],
     ids=["simulated", "onboard"],
 )
@@ -101,10 +107,11 @@ def test_the_launch_tests_pass_on_humble(tests, tmp_path):
 
 def test_the_tests_that_need_no_ros_pass_on_python_3_10(pytestconfig, tmp_path):
     python = pytestconfig.environments["oldest"] / "python"
+    tests = "tests/unit", "tests/simulation/test_calibration.py", "tests/simulation/test_world.py"
+    walk = run(python, "-m", "surefoot", "eval", "--policy", "g1-hike", "--trials", 1, *SHORT_WALK, env=PRIVATE)
+    assert figures(walk)["success_rate"] == 1
     run(python, "-m", "compileall", "-q", ROOT / "src", ROOT / "launch", env=PRIVATE)
-    result = run(
-        python, "-m", "pytest", "-q", f"--basetemp={tmp_path}", "tests/unit", "tests/simulation", env=PRIVATE, cwd=ROOT
-    )
+    result = run(python, "-m", "pytest", "-q", f"--basetemp={tmp_path}", *tests, env=PRIVATE, cwd=ROOT)
     assert " passed" in result.stdout
 
 

@@ -65,6 +65,7 @@ def test_each_learner_learns(tmp_path):
     assert estimator[-1] < estimator[:3].max() - 0.005
 
 
+@pytest.mark.heavy
 def test_the_critic_and_then_the_policy_learn_by_themselves(tmp_path):
     def changed_by(*stages):
         kept = "stages={climb: null, calm: null, pace: null}"

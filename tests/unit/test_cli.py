@@ -38,4 +38,6 @@ def test_bad_input_gets_a_short_error(tmp_path, command, cause):
     )
     (broken / "policy.onnx").write_text("not a model")
     pad.write_text("deadman_button: LB\nforward: {axis: 1}\nlateral: {axis: 0}\nyaw: {axis: 3}\n")
+    if command.startswith(("demo", "launch")):
+        pytest.importorskip("rclpy", reason="needs ROS 2: run the tests with ./run test")
     assert_short_error(surefoot(*command.format(good=good, broken=broken, pad=pad).split()), cause)
