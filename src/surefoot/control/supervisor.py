@@ -1,6 +1,7 @@
 """Has the last word on what reaches the motors. It runs in the process that writes to them."""
 
 import math
+import re
 
 import numpy as np
 
@@ -45,6 +46,8 @@ class Supervisor:
         self._fallback = PolicyRunner(fallback) if fallback else None
         self._lower = robot.joint_values("lower_rad") - JOINT_MARGIN_RAD
         self._upper = robot.joint_values("upper_rad") + JOINT_MARGIN_RAD
+        # Arms are not judged while standing up: heavily damped ones can lag far behind.
+        self._bears_weight = ~np.array([bool(re.search("shoulder|elbow|wrist", name)) for name in robot.joint_names])
         self._torque_limit = robot.joint_values("torque_limit_nm")
         self._damping = JointTargets.damping(robot)
         self._state: RobotState | None = None
@@ -190,7 +193,7 @@ class Supervisor:
         if mode is Mode.SITTING_DOWN:
             targets = self._postures.balance(targets, state)
         lag = np.abs(targets.position - state.joint_position)
-        lag *= lag * targets.kp > _SAG_NM
+        lag *= (lag * targets.kp > _SAG_NM) & self._bears_weight
         if mode is not Mode.STANDING_UP or not self._moves_motors or lag.max() <= MAX_LAG_RAD:
             self._followed_s = now_s
         if now_s - self._followed_s > _LAG_S:
