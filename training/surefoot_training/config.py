@@ -119,6 +119,7 @@ class PpoStage(Stage):
     gamma: Probability = 0.99
     lam: Probability = 0.95
     noise: float | None = Field(None, gt=0)  # sets the exploration noise when the stage starts
+    keep_encoder: bool = False  # the policy's depth encoder stays as it is, so each image is encoded only once
 
 
 class ReplayStage(Stage):

@@ -6,6 +6,7 @@ import torch
 from rsl_rl.algorithms import PPO
 from rsl_rl.extensions import Symmetry
 from rsl_rl.storage import RolloutStorage
+from tensordict import TensorDict
 from torch import Tensor
 
 from surefoot_training.algorithms.optimizer import Optimizer
@@ -38,7 +39,7 @@ class _CappedPPO(PPO):
 class PpoLearner:
     def __init__(self, stage: PpoStage, env: WalkingEnv, networks: Networks) -> None:
         self._stage, self._env, self._networks = stage, env, networks
-        self._obs = env.reset()
+        self._obs = self._encoded(env.reset())
         self._actor = networks.teacher if stage.learn == "teacher" else networks.policy
         storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
         self._ppo = _CappedPPO(
@@ -60,6 +61,13 @@ class PpoLearner:
         learners = [networks.critic] if stage.learn == "critic" else [self._actor, networks.critic]
         self.optimizer = self._ppo.optimizer = Optimizer(learners, stage.learning_rate[0])
 
+    def _encoded(self, obs: TensorDict) -> TensorDict:
+        if "depth" in obs and (self._stage.keep_encoder or self._stage.learn == "critic"):
+            assert self._networks.policy.encoder is not None
+            with torch.no_grad():
+                obs["features"] = self._networks.policy.encoder(obs.pop("depth"))
+        return obs
+
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         ppo, log_std = self._ppo, self._actor.distribution.log_std_param
         if iteration == 0 and self._stage.noise:
@@ -70,7 +78,8 @@ class PpoLearner:
         with torch.no_grad():
             for _ in range(self._stage.steps):
                 actions = self._networks.escort(ppo.act(self._obs), self._obs, self._env.commands)
-                self._obs, rewards, dones, extras = self._env.step(actions)
+                obs, rewards, dones, extras = self._env.step(actions)
+                self._obs = self._encoded(obs)
                 ppo.process_env_step(self._obs, rewards, dones, extras)
             ppo.compute_returns(self._obs)
         losses = ppo.update()

@@ -91,4 +91,6 @@ class Policy(MLPModel):
         return int(self.obs_dim) + self._extra
 
     def get_latent(self, obs: Any, masks: Tensor | None = None, hidden_state: object = None) -> Tensor:
-        return obs["policy"] if self.encoder is None else torch.cat([obs["policy"], self.encoder(obs["depth"])], 1)
+        if self.encoder is None:
+            return obs["policy"]
+        return torch.cat([obs["policy"], obs["features"] if "features" in obs else self.encoder(obs["depth"])], 1)
