@@ -47,9 +47,10 @@ def make_networks(bundle: Bundle) -> dict[str, VelocityNetwork]:
 
 
 def collect(bundle: Bundle) -> tuple[Tensor, Tensor]:
-    task = list(stage_tasks(load_recipe(bundle.spec.provenance["recipe"])).values())[-1]
+    recipe = load_recipe(bundle.spec.provenance["recipe"])
+    task = list(stage_tasks(recipe).values())[-1]
     groups = ("policy", "depth", "estimator", "velocity")
-    env = WalkingEnv(bundle.spec, task, ENVS, groups, MujocoSimulator, 0, render_every=3)
+    env = WalkingEnv(bundle.spec, task, ENVS, groups, MujocoSimulator, 0, recipe.policy.camera.render_every)
     env.ground.level = torch.randint_like(env.ground.level, task.terrain.levels)
     seen, obs = [], env.reset()
     for _ in range(TICKS):

@@ -2,6 +2,7 @@
 
 import signal
 
+import psutil
 import pytest
 from sensor_msgs.msg import BatteryState, Imu, Joy
 
@@ -72,6 +73,18 @@ def test_ctrl_c_at_full_speed_stops_and_sits_before_anything_exits(rehearse):
     assert run.height < 0.3
     run.wait(lambda: run.onboard.poll() is not None)
     assert run.onboard.returncode == 0
+
+
+def test_a_lost_terminal_kills_the_launcher_and_the_robot_still_sits_down(rehearse):
+    run = rehearse().launch().walk()
+    run.pass_time(1, run.sticks(1.0))
+    launcher = psutil.Process(run.onboard.pid)
+    for process in (*launcher.children(recursive=True), launcher):
+        process.send_signal(signal.SIGHUP)
+    run.until("sitting_down", 8, run.sticks(1.0))
+    assert run.worst_tilt < 0.5
+    run.wait(lambda: run.robot["motors"] == "damping", 7)
+    assert run.height < 0.3
 
 
 def test_a_dry_run_on_the_wall_clock_sends_nothing(rehearse):

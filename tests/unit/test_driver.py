@@ -140,6 +140,18 @@ def test_strain_that_lasts_sits_the_robot_down(changes, words):
     assert words in bench.driver.arm(bench.now_s)
 
 
+def test_a_strained_robot_that_is_armed_again_gets_twenty_seconds_to_walk():
+    bench = Bench().reach(Mode.RUNNING)
+    bench.tick(battery_percent=20)
+    while bench.mode is Mode.RUNNING:  # its legs keep moving, so it does not sit
+        bench.tick(state=replace(bench.state, joint_position=REST.position + 0.2 * np.sin(9 * bench.now_s)))
+    stopped_s = bench.now_s
+    bench.press("R1", "Start")
+    while bench.mode is Mode.RUNNING:
+        bench.tick()
+    assert bench.now_s - stopped_s == pytest.approx(20, abs=0.05)
+
+
 def test_a_calibration_is_applied_both_ways():
     bench = Bench(joint_offset_rad={"left_knee_joint": 0.05}, gyro_bias_rad_s={"torso": (0, 0.02, 0)})
     bench.reach(Mode.RUNNING).tick()

@@ -19,7 +19,7 @@ _LANES, _LANE_RAD = 3, 0.13
 _FACE_M = 0.15  # ground that rises within this is one face, and not stairs
 _UNSEEN_M = 0.35  # ground this close is taken to be level with the feet
 _LEG_M = 0.3  # how far a knee or a toe may be ahead of the middle of a sole
-_CONFIRM_TICKS = 4
+_CONFIRM_FRAMES = 4
 _HOLD_S = 0.6
 
 
@@ -62,7 +62,7 @@ class Guard:
             layout = self._kinematics(min(self._states, key=lambda past: abs(past.time_s - frame.time_s)))
             found = self._inspect(frame.depth_m, layout, forward_m_s, held)
             self._sightings = self._sightings + 1 if found else 0
-            if found and (held or self._sightings >= _CONFIRM_TICKS):
+            if found and (held or self._sightings >= _CONFIRM_FRAMES):
                 self._reason, self._held_until_s = found, state.time_s + _HOLD_S
         return self._reason if forward_m_s > 0 and state.time_s < self._held_until_s else ""
 

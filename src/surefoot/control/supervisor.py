@@ -1,7 +1,6 @@
 """Has the last word on what reaches the motors. It runs in the process that writes to them."""
 
 import math
-import re
 
 import numpy as np
 
@@ -47,7 +46,7 @@ class Supervisor:
         self._lower = robot.joint_values("lower_rad") - JOINT_MARGIN_RAD
         self._upper = robot.joint_values("upper_rad") + JOINT_MARGIN_RAD
         # Arms are not judged while standing up: heavily damped ones can lag far behind.
-        self._bears_weight = ~np.array([bool(re.search("shoulder|elbow|wrist", name)) for name in robot.joint_names])
+        self._bears_weight = robot.joints_in("leg", "waist")
         self._torque_limit = robot.joint_values("torque_limit_nm")
         self._damping = JointTargets.damping(robot)
         self._state: RobotState | None = None
@@ -79,13 +78,17 @@ class Supervisor:
         self._command = None
         self._lose_policy(problem)
 
+    @property
+    def needs_policy_to_arm(self) -> bool:
+        return not (self.status.at_rest and self._stands_unaided)
+
     def why_not_arm(self, now_s: float) -> str:
         status = self.status
         if status.mode is Mode.SITTING_DOWN:
             return "the robot is sitting down"
         if fault := self._body_fault(now_s, MAX_TILT_RAD if status.upright else MAX_ARMING_TILT_RAD):
             return fault
-        if status.at_rest and self._stands_unaided:
+        if not self.needs_policy_to_arm:
             return ""
         if not self._command or not self._command_is_fresh(now_s):
             return "the policy node is not answering"
@@ -192,17 +195,21 @@ class Supervisor:
         targets = move.targets(now_s)
         if mode is Mode.SITTING_DOWN:
             targets = self._postures.balance(targets, state)
+            if move.is_over(now_s):
+                self.damp(self.status.reason)
+        elif mode is Mode.STANDING_UP and self._follows(targets, now_s, state) and move.is_over(now_s):
+            self.status = Status(Mode.STANDING)
+        return self._damping if self.status.at_rest else targets
+
+    def _follows(self, targets: JointTargets, now_s: float, state: RobotState) -> bool:
+        """Damps the robot if a joint lags for too long."""
         lag = np.abs(targets.position - state.joint_position)
         lag *= (lag * targets.kp > _SAG_NM) & self._bears_weight
-        if mode is not Mode.STANDING_UP or not self._moves_motors or lag.max() <= MAX_LAG_RAD:
+        if not self._moves_motors or lag.max() <= MAX_LAG_RAD:
             self._followed_s = now_s
-        if now_s - self._followed_s > _LAG_S:
+        elif now_s - self._followed_s > _LAG_S:
             self.damp(f"{self._robot.joint_names[lag.argmax()]} does not follow its target")
-        elif mode is Mode.STANDING_UP and move.is_over(now_s) and self._followed_s == now_s:
-            self.status = Status(Mode.STANDING)
-        elif mode is Mode.SITTING_DOWN and move.is_over(now_s):
-            self.damp(self.status.reason)
-        return self._damping if self.status.at_rest else targets
+        return self._followed_s == now_s
 
     def _with_fallback(self, fallback: PolicyRunner, state: RobotState, targets: JointTargets) -> JointTargets:
         """The fallback watches every state, so that it takes over with a full history."""

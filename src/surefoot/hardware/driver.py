@@ -58,12 +58,12 @@ class Driver:
         self._robot, self._states, self._motors, self._say = robot, states, motors, say
         self._corrector = Corrector(calibration, robot)
         self._absent = np.isin(robot.joint_names, absent_joints(robot, first.variant))
-        self._legs = np.array([any(part in name for part in ("hip", "knee", "ankle")) for name in robot.joint_names])
+        self._legs = robot.joints_in("leg")
         self._worker = ThreadPoolExecutor(1)
         self._call: Future[None] | None = None  # to the factory controller
         self._arm_when_free_s: float | None = None  # how much longer the motors' topic may take to fall silent
         self._has_motors = self._is_fresh = False
-        self._rival_s, self._strained_s, self._state_s = -math.inf, math.inf, -math.inf
+        self._rival_s = self._state_s = self._unstrained_s = self._grace_ends_s = -math.inf
 
     def poll(self, now_s: float, patience_s: float = 0.0) -> None:
         if not (reading := self._states.wait(now_s, patience_s)):
@@ -148,9 +148,10 @@ class Driver:
 
     def _heed_strain(self, now_s: float) -> None:
         strain = self.reading.strain(self._robot, severe=True)
-        self._strained_s = min(self._strained_s, now_s + _STRAIN_S) if strain else math.inf
-        if now_s >= self._strained_s:
-            self._strained_s = now_s + _GRACE_S
+        if not strain:
+            self._unstrained_s = now_s
+        elif now_s >= max(self._unstrained_s + _STRAIN_S, self._grace_ends_s):
+            self._grace_ends_s = now_s + _GRACE_S
             self.supervisor.sit(strain)
 
     def _act(self, now_s: float) -> None:
@@ -172,7 +173,7 @@ class Driver:
             return "the watchdog has not started"
         if self._has_motors and now_s - self._rival_s <= SILENCE_S:
             return RIVAL
-        needs_policy = not (status.at_rest and self._robot.posture.stands_unaided)
+        needs_policy = self.supervisor.needs_policy_to_arm
         return self.supervisor.why_not_arm(now_s) or (self._why_not_policy(now_s) if needs_policy else "")
 
     def _why_not_policy(self, now_s: float) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from surefoot.geometry import Array
 
 Vector = tuple[float, float, float]
+Part = Literal["leg", "waist", "arm"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Joint:
     velocity_limit_rad_s: float
     armature: float
     default_rad: float
+    part: Part = "leg"
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,10 @@ class Robot:
     def joint_values(self, field: str) -> Array:
         """One field of every joint: (joints,)."""
         return np.array([getattr(joint, field) for joint in self.joints])
+
+    def joints_in(self, *parts: Part) -> Array:
+        """A mask: (joints,)."""
+        return np.isin(self.joint_values("part"), parts)
 
     def imu_index(self, name: str) -> int:
         return [imu.name for imu in self.imus].index(name)

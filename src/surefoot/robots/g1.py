@@ -21,18 +21,18 @@ _LEFT_LEG = (
     Joint("left_ankle_roll_joint", -0.2618, 0.2618, *_PAIRED, 0.0),
 )
 _WAIST = (
-    Joint("waist_yaw_joint", -2.618, 2.618, *_MEDIUM, 0.0),
-    Joint("waist_roll_joint", -0.52, 0.52, *_PAIRED, 0.0),
-    Joint("waist_pitch_joint", -0.52, 0.52, *_PAIRED, 0.0),
+    Joint("waist_yaw_joint", -2.618, 2.618, *_MEDIUM, 0.0, "waist"),
+    Joint("waist_roll_joint", -0.52, 0.52, *_PAIRED, 0.0, "waist"),
+    Joint("waist_pitch_joint", -0.52, 0.52, *_PAIRED, 0.0, "waist"),
 )
 _LEFT_ARM = (
-    Joint("left_shoulder_pitch_joint", -3.0892, 2.6704, *_SMALL, 0.2),
-    Joint("left_shoulder_roll_joint", -1.5882, 2.2515, *_SMALL, 0.2),
-    Joint("left_shoulder_yaw_joint", -2.618, 2.618, *_SMALL, 0.0),
-    Joint("left_elbow_joint", -1.0472, 2.0944, *_SMALL, 0.6),
-    Joint("left_wrist_roll_joint", -1.9722, 1.9722, *_SMALL, 0.0),
-    Joint("left_wrist_pitch_joint", -1.6144, 1.6144, *_WRIST, 0.0),
-    Joint("left_wrist_yaw_joint", -1.6144, 1.6144, *_WRIST, 0.0),
+    Joint("left_shoulder_pitch_joint", -3.0892, 2.6704, *_SMALL, 0.2, "arm"),
+    Joint("left_shoulder_roll_joint", -1.5882, 2.2515, *_SMALL, 0.2, "arm"),
+    Joint("left_shoulder_yaw_joint", -2.618, 2.618, *_SMALL, 0.0, "arm"),
+    Joint("left_elbow_joint", -1.0472, 2.0944, *_SMALL, 0.6, "arm"),
+    Joint("left_wrist_roll_joint", -1.9722, 1.9722, *_SMALL, 0.0, "arm"),
+    Joint("left_wrist_pitch_joint", -1.6144, 1.6144, *_WRIST, 0.0, "arm"),
+    Joint("left_wrist_yaw_joint", -1.6144, 1.6144, *_WRIST, 0.0, "arm"),
 )
 
 
