@@ -80,6 +80,21 @@ def test_the_critic_and_then_the_policy_learn_by_themselves(tmp_path):
     assert changed_by("stages.a.learn=critic", "stages.b.learn=policy") == {"critic", "policy"}
 
 
+@pytest.mark.heavy
+def test_two_processes_end_with_equal_weights(tmp_path):
+    """The trainer compares them after each stage, and fails if they differ."""
+    style = "stages.walk.style={motions: {stand: 1}, batch: 16, batches: 2}"
+    (tmp_path / "tiny.yaml").write_text(TINY)
+    command = ["train", "tiny.yaml", "--envs", 8, "--iterations", 2, "--set", style, "--json"]
+    both = figures(surefoot(*command, "--processes", 2, cwd=tmp_path))
+    assert both["steps"] == 2 * 8 * 2 * (24 + 12 + 24)
+    alone = load_recipe(str(tmp_path / "tiny.yaml"), [style], {"envs": 8, "iterations": 2})
+    Trainer(alone, tmp_path / "alone").train()
+    first, second = (Checkpoint.load(tmp_path / run).networks for run in ("runs/tiny", "alone"))
+    for network in ("teacher.mlp.0", "policy.mlp.0", "discriminator.0"):
+        assert (first[f"{network}.weight"] - second[f"{network}.weight"]).abs().max() > 1e-5
+
+
 def test_a_seed_repeats_a_run(tmp_path):
     def weights(seed, folder):
         recipe = load_recipe("g1-balance", [*SMALL_GROUND, f"seed={seed}"], {"envs": 8, "iterations": 1})
@@ -110,6 +125,7 @@ def test_a_save_that_is_cut_short_leaves_the_last_checkpoint(tmp_path, monkeypat
         ("train g1-quick --set stages.walk.entropi=1", "entropi"),
         ("train g1-quick --set stages.see.task.rewards.speed=1", "unknown reward 'speed'"),
         ("""train g1-quick --set benchmark=[{"course":"moon"}]""", "unknown course"),
+        ("train hiking-walk --ablate no_amp", "Known: no_history"),
         ("train g1-quick --out .", "more than a bundle"),
         ("export nowhere", "not a training run"),
         ("export .", "damaged"),

@@ -23,6 +23,8 @@ class Checkpoint:
     optimizer: dict[str, Any] | None = None  # of the stage under way
     curriculum: dict[str, Any] = field(default_factory=dict)
     ranges: dict[str, Any] = field(default_factory=dict)  # (2, width) for each observation group
+    processes: dict[str, int] = field(default_factory=dict)  # by stage, where there were several
+    origin: dict[str, Any] = field(default_factory=dict)  # about the bundle that it started from, if it did
 
     def save(self, run: Path) -> None:
         partial = run / f"{FILE}.partial"

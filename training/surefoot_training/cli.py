@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.commandline import Parser, add_json, at_least, exit_with, print_figures
-from surefoot.policy.bundle import Bundle, annotate_bundle, check_destination
+from surefoot.policy.bundle import Bundle, annotate_bundle, check_destination, load_bundle
 from surefoot.sim.conditions import get_condition
 from surefoot.sim.evaluate import evaluate
 from surefoot.terrain.catalog import plan_course
@@ -28,6 +28,9 @@ def _parser() -> Parser:
     train.add_argument("--iterations", type=at_least(1), help="of every stage")
     train.add_argument("--seed", type=at_least(0))
     train.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="like stages.walk.entropy=0.01")
+    train.add_argument("--ablate", action="append", default=[], metavar="NAME", help="one of the recipe's ablations")
+    train.add_argument("--from", dest="origin", metavar="POLICY", help="go on training this bundle")
+    train.add_argument("--processes", type=at_least(1), default=1, help="on this machine; one for each GPU")
     train.add_argument("--run", type=Path, help="the folder for the checkpoint and logs (default: runs/RECIPE)")
     train.set_defaults(handler=_train)
     export = commands.add_parser("export", description="Write a run's policy as a bundle, checked against torch.")
@@ -49,9 +52,9 @@ def _destination(args: Namespace, run: Path) -> tuple[Path, bool]:
 
 def _benchmark(bundle: Bundle, recipe: Recipe) -> list[dict[str, Any]]:
     keys = ("course", "condition", "trials", "success_rate", "falls", "velocity_rmse")
-    speed = min(0.6, bundle.spec.commands.forward[1])
+    fastest = bundle.spec.commands.forward[1]
     results = (
-        evaluate(bundle.path, check.course, check.condition, recipe.trials, 0, speed, True)
+        evaluate(bundle.path, check.course, check.condition, recipe.trials, 0, min(check.speed_m_s, fastest), True)
         for check in recipe.benchmark
     )
     return [{key: result[key] for key in keys} for result in results]
@@ -71,7 +74,8 @@ def _show(bundle: Bundle, as_json: bool) -> None:
 def _train(args: Namespace) -> int:
     overrides = [*args.set, *([] if args.seed is None else [f"seed={args.seed}"])]
     every_stage = {key: getattr(args, key) for key in ("envs", "iterations") if getattr(args, key)}
-    recipe = load_recipe(args.recipe, overrides, every_stage)
+    recipe = load_recipe(args.recipe, overrides, every_stage, args.ablate)
+    origin = load_bundle(args.origin) if args.origin else None
     for check in recipe.benchmark:
         plan_course(check.course)
         get_condition(check.condition)
@@ -79,14 +83,24 @@ def _train(args: Namespace) -> int:
     out, replace = _destination(args, run)
 
     # Imported late, as torch takes seconds to load.
+    from surefoot_training import cluster
     from surefoot_training.export import export
     from surefoot_training.trainer import Trainer
 
+    trainer = Trainer(recipe, run, args.sim, origin)  # also where torchrun follows, so that a mistake is told once
+    if args.processes > 1 and cluster.SIZE == 1:
+        cluster.start(args.processes, sys.argv[1:], trainer.simulator.device)
     try:
-        Trainer(recipe, run, args.sim).train()
+        trainer.train()
     except KeyboardInterrupt:
         print(f"Stopped. The same command resumes from the last checkpoint in {run}.", file=sys.stderr)
         raise
+    if not cluster.LEADS:
+        return 0
+    if recipe.policy.height_map_hz:  # no robot can run it, so there is no bundle to evaluate
+        rates = {key: round(value, 3) for key, value in trainer.last_figures.items() if key.startswith("success/")}
+        print_figures({"run": str(run), **rates}, args.json)
+        return 0
     bundle = export(run, out, replace)
     _show(annotate_bundle(bundle, {"benchmark": _benchmark(bundle, recipe)}), args.json)
     return 0

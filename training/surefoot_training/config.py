@@ -9,11 +9,13 @@ from surefoot.settings import Interval, Settings
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Body = Literal["driven", "waist", "full"]
-Layers = tuple[Annotated[int, Field(ge=1)], ...]
+Layers = Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(min_length=1)]
+Gains = dict[str, tuple[float, float]]  # kp and kd, by a regular expression over joint names
 
 
 class TerrainConfig(Settings):
     mix: dict[str, Annotated[float, Field(ge=0)]]  # each kind's share of the environments
+    courses: dict[str, str] = Field(default_factory=dict)  # kinds of your own: a course file or a mesh for each
     levels: int = Field(10, ge=1)
     variants: int = Field(12, ge=1)  # tiles for each kind and level
     difficulty: Interval = (0.0, 1.0)  # of the lowest and the highest level
@@ -24,6 +26,9 @@ class TerrainConfig(Settings):
 
 class CommandConfig(Settings):
     speed: Interval = (0.45, 0.85)  # towards a goal
+    speed_on: dict[str, Interval] = Field(default_factory=dict)  # in its place, on these kinds of terrain
+    flying_start: bool = False  # robots begin at their speed, as a tile is too short for a run-up
+    uniform: bool = False  # a heading is drawn at random, and there is no goal
     any_speed: Probability = 0.25  # the speed is drawn from the policy's whole range instead
     wander: Probability = 0.1  # goals lie anywhere on the tile, so obstacles are met at any angle
     stretch_s: Interval = (1.5, 3.5)  # how long a walk or a pause lasts before the next is drawn
@@ -62,6 +67,14 @@ class DepthNoise(Settings):
     loss: Probability = 0.25  # the share of pauses that are caused by lost depth
 
 
+class Falls(Settings):
+    """What ends an episode, besides a foot in a pit."""
+
+    tilt_rad: float = Field(0.9, gt=0, lt=3)
+    height_m: float = Field(0.35, ge=0)  # of the base, over the lowest foot
+    trunk_n: float | None = Field(None, gt=0)  # of contact
+
+
 class TaskConfig(Settings):
     # `driven` welds the held joints, and `waist` all of them but the waist. Both step at 10 ms.
     body: Body = "driven"
@@ -69,6 +82,7 @@ class TaskConfig(Settings):
     commands: CommandConfig = CommandConfig()
     randomisation: Randomisation = Randomisation()
     depth: DepthNoise = DepthNoise()
+    falls: Falls = Falls()
     rewards: dict[str, float]  # per second
 
 
@@ -86,16 +100,28 @@ class CameraConfig(Settings):
 
 class PolicyConfig(Settings):
     driven: str  # a regular expression over joint names
-    held_gains: dict[str, tuple[float, float]]  # kp and kd, by regular expression
+    held_gains: Gains = Field(default_factory=dict)
+    driven_gains: Gains = Field(default_factory=dict)  # for joints that should not have the Hiking paper's
     observations: tuple[Term, ...]
-    gait_clock: GaitClock
+    gait_clock: GaitClock | None = None
     camera: CameraConfig | None = None
+    height_map_hz: float | None = Field(
+        None, gt=0, le=50
+    )  # the policy is told the ground's heights; no robot can run it
     commands: CommandRanges
     limits: TerrainLimits = TerrainLimits()
     # `phase` makes the second step of each stride the mirror image of the first, at no cost.
     # `augment` adds mirrored samples, which doubles the cost of a PPO update but covers standing too.
-    symmetry: Literal["phase", "augment"] = "phase"
+    symmetry: Literal["phase", "augment", "none"] = "phase"
     layers: Layers = (256, 128)
+    encoder: Literal["strided", "pooled"] = "strided"  # `pooled` is the Hiking paper's
+    activation: Literal["swish", "elu"] = "swish"  # swish learns as ELU does, and is faster on a CPU
+    experts: int = Field(1, ge=1)  # each has `layers`
+    gate_layers: Layers = (256,)
+    # `privileged` sees what the teacher does. `clean` is built like the policy, and sees what it does without the
+    # sensors' noise, and the velocity.
+    critic: Literal["privileged", "clean"] = "privileged"
+    discriminator_layers: Layers = (1024, 512)
     critic_layers: Layers = (192, 96)
     teacher_layers: Layers = (256, 128, 64)
 
@@ -106,6 +132,19 @@ class Stage(Settings):
     steps: int = Field(24, ge=1)  # of every environment, in each iteration
     learning_rate: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (2e-3, 2e-3)  # first, last
     task: dict[str, Any] = Field(default_factory=dict)  # changes to the task, from this stage on
+
+
+class Style(Settings):
+    """The adversarial motion prior, with the Hiking paper's settings."""
+
+    motions: dict[str, Annotated[float, Field(ge=0)]]  # each one's share: a planned gait's name, a file or a folder
+    weight: float = Field(12.5, ge=0)  # per second, which is 0.25 for each tick
+    batch: int = Field(4096, ge=1)
+    batches: int = Field(20, ge=1)  # in each iteration
+    learning_rate: float = Field(1e-4, gt=0)
+    gradient_penalty: float = Field(5.0, ge=0)
+    weight_decay: float = Field(3e-4, ge=0)
+    output_decay: float = Field(0.04, ge=0)
 
 
 class PpoStage(Stage):
@@ -120,6 +159,8 @@ class PpoStage(Stage):
     lam: Probability = 0.95
     noise: float | None = Field(None, gt=0)  # sets the exploration noise when the stage starts
     keep_encoder: bool = False  # the policy's depth encoder stays as it is, so each image is encoded only once
+    optimizer: Literal["muon", "adam"] = "muon"  # for the hidden layers
+    style: Style | None = None
 
 
 class ReplayStage(Stage):
@@ -130,11 +171,13 @@ class ReplayStage(Stage):
     batch: int = Field(512, ge=1)
     batches: int = Field(24, ge=1)  # in each iteration
     teacher_drives: int = Field(0, ge=0)  # iterations at the start
+    teacher: str | None = None  # a bundle, to imitate in place of the run's own teacher
 
 
 class Check(Settings):
     course: str
     condition: str = "nominal"
+    speed_m_s: float = Field(0.6, gt=0)
 
 
 class Recipe(Settings):

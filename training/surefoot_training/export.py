@@ -20,7 +20,7 @@ from surefoot.policy.spec import PolicySpec, Term
 from surefoot.settings import validate
 from surefoot_training.checkpoint import Checkpoint
 from surefoot_training.config import Recipe
-from surefoot_training.models.deployed import DeployedPolicy
+from surefoot_training.models.deployed import deployed
 from surefoot_training.models.networks import Networks
 from surefoot_training.recipe import policy_spec
 
@@ -87,29 +87,36 @@ def export(run: Path, out: Path, replace: bool = False) -> Bundle:
     checkpoint = Checkpoint.load(run)
     recipe = validate(Recipe, checkpoint.recipe, run)
     trained = {recipe.stages[name].learn for name in checkpoint.iterations}
-    if not trained & {"policy", "imitation"}:
+    origin = checkpoint.origin
+    if recipe.policy.height_map_hz:
+        raise SurefootError(f"the policy in {run} is told the ground's heights, so it cannot run on a robot")
+    if not (origin or trained & {"policy", "imitation"}):
         raise SurefootError(f"{run} has only a teacher so far, and a teacher cannot run on a robot. Train it further.")
     spec = policy_spec(recipe)
-    networks = Networks(spec, recipe.policy)
+    networks = Networks(spec, recipe)
     networks.load_state_dict(checkpoint.networks, strict=False)
 
     data = spec.model_dump()
     data["observations"] = _with_ranges(spec, spec.observations, checkpoint.ranges.get("policy"))
-    modules: dict[str, nn.Module] = {"policy": DeployedPolicy(networks.policy, spec, recipe.policy.symmetry == "phase")}
+    modules = deployed(networks, spec, recipe.policy)
     data["estimator"] = None
-    if spec.estimator and networks.estimator and "estimator" in trained:
+    if spec.estimator and ("estimator" in trained or origin.get("estimator")):
         data["estimator"] = {
             "observations": _with_ranges(spec, spec.estimator.observations, checkpoint.ranges.get("estimator"))
         }
-        modules["estimator"] = networks.estimator
+    steps = sum(
+        done * recipe.stages[name].envs * recipe.stages[name].steps * checkpoint.processes.get(name, 1)
+        for name, done in checkpoint.iterations.items()
+        if name not in origin.get("stages", ())
+    )
     data["provenance"] = {
         "recipe": recipe.name,
         "commit": _commit(),
         "seed": recipe.seed,
-        "steps": sum(
-            done * recipe.stages[name].envs * recipe.stages[name].steps for name, done in checkpoint.iterations.items()
-        ),
-        "minutes": round(sum(checkpoint.seconds.values()) / 60, 1),
+        **({"from": origin["hash"]} if origin else {}),
+        "stages": [name for name, done in checkpoint.iterations.items() if done == recipe.stages[name].iterations],
+        "steps": origin.get("steps", 0) + steps,
+        "minutes": round(origin.get("minutes", 0) + sum(checkpoint.seconds.values()) / 60, 1),
     }
     spec = validate(PolicySpec, data, run)
     return write_bundle(

@@ -9,8 +9,8 @@ from typing import Any
 from surefoot.errors import SurefootError
 from surefoot.policy.spec import FORMAT, PolicySpec
 from surefoot.robots import get_robot
-from surefoot.settings import parse_yaml, read_yaml, unknown, validate
-from surefoot_training.config import Recipe, TaskConfig
+from surefoot.settings import Settings, parse_yaml, read_yaml, unknown, validate
+from surefoot_training.config import Gains, Recipe, TaskConfig
 
 RECIPES = Path(__file__).parent / "recipes"
 
@@ -25,6 +25,10 @@ _ESTIMATOR_SCALES = {
     "joint_position": 2.0,
     "joint_velocity": 0.25,
 }
+
+
+class _Ablations(Settings):
+    ablations: dict[str, dict[str, dict[str, Any]]]
 
 
 def merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -47,9 +51,23 @@ def _read(name: str, folder: Path, parents: tuple[Path, ...]) -> dict[str, Any]:
     return merge(base, {"name": path.stem, **data})
 
 
-def load_recipe(name: str, overrides: Sequence[str] = (), every_stage: dict[str, int] | None = None) -> Recipe:
-    """A shipped recipe or a file, with changes like `stages.walk.entropy=0.005`."""
+def load_recipe(
+    name: str, overrides: Sequence[str] = (), every_stage: dict[str, int] | None = None, ablate: Sequence[str] = ()
+) -> Recipe:
+    """A shipped recipe or a file, with some of its ablations, and changes like `stages.walk.entropy=0.005`."""
     data = _read(name, Path(), ())
+    ablations = validate(_Ablations, {"ablations": data.pop("ablations", {})}, f"recipe {name}").ablations
+    for ablation in ablate:
+        if ablation not in ablations:
+            raise SurefootError(f"recipe {name}: {unknown('ablation', ablation, ablations)}")
+        changes = dict(ablations[ablation])
+        in_stages = changes.pop("every_stage", {})
+        stages = {
+            key: in_stages
+            for key, stage in data.get("stages", {}).items()
+            if stage and in_stages.keys() <= stage.keys()
+        }
+        data = merge(merge(data, {"name": f"{data['name']}-{ablation}", "stages": stages}), changes)
     for override in overrides:
         key, equals, text = override.partition("=")
         if not equals:
@@ -81,6 +99,10 @@ def _matches(pattern: str, name: str) -> bool:
         raise SurefootError(f"{pattern!r} is not a regular expression: {error}") from None
 
 
+def _gains(gains: Gains, joint: str) -> tuple[float, float] | None:
+    return next((pair for pattern, pair in gains.items() if _matches(pattern, joint)), None)
+
+
 def policy_spec(recipe: Recipe) -> PolicySpec:
     """The trainer builds its observations and actions from this, and exports it unchanged."""
     robot, policy = get_robot(recipe.robot), recipe.policy
@@ -89,10 +111,11 @@ def policy_spec(recipe: Recipe) -> PolicySpec:
         entry = {"name": joint.name, "default": joint.default_rad}
         if _matches(policy.driven, joint.name):
             kp, kd = joint.armature * _OMEGA**2, 4 * joint.armature * _OMEGA
-            scale = 0.25 * joint.torque_limit_nm / kp
+            kp, kd = _gains(policy.driven_gains, joint.name) or (kp, kd)
+            scale = 0.25 * joint.torque_limit_nm / max(kp, 1.0)
             driven.append(entry | {"kp": round(kp, 3), "kd": round(kd, 4), "action_scale": round(scale, 5)})
-        elif gains := [pair for pattern, pair in policy.held_gains.items() if _matches(pattern, joint.name)]:
-            held.append(entry | {"kp": gains[0][0], "kd": gains[0][1]})
+        elif gains := _gains(policy.held_gains, joint.name):
+            held.append(entry | {"kp": gains[0], "kd": gains[1]})
     data: dict[str, Any] = {
         "format": FORMAT,
         "name": recipe.name,

@@ -4,6 +4,8 @@ import fcntl
 import math
 import pkgutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import torch
@@ -11,63 +13,49 @@ from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from surefoot.errors import SurefootError
-from surefoot.settings import unknown
+from surefoot.policy.bundle import Bundle, load_bundle
+from surefoot.robots.state import TICK_S
+from surefoot_training import cluster
 from surefoot_training.algorithms.ppo import PpoLearner
 from surefoot_training.algorithms.replay import EstimatorLearner, ImitationLearner, ReplayLearner
 from surefoot_training.checkpoint import FILE, Checkpoint
+from surefoot_training.checks import check_recipe
 from surefoot_training.config import PpoStage, Recipe, ReplayStage
 from surefoot_training.models.networks import Networks
+from surefoot_training.origin import start_from
 from surefoot_training.recipe import policy_spec, stage_tasks
 from surefoot_training.simulators import SIMULATORS
 from surefoot_training.simulators.base import Simulator
 from surefoot_training.tasks.env import WalkingEnv
-from surefoot_training.tasks.rewards import REWARDS
-from surefoot_training.tasks.tiles import KINDS
 
 SAVE_EVERY_S = 30.0
-_GROUPS = {
-    "teacher": ("teacher", "hidden"),
-    "policy": ("teacher", "hidden", "policy", "depth"),
-    "critic": ("teacher", "hidden", "policy", "depth"),
-    "imitation": ("teacher", "policy", "depth"),
-    "estimator": ("teacher", "policy", "depth", "estimator", "velocity"),
-}
 
 
 class Trainer:
-    """Continues the run in `run`, if there is one."""
+    """Continues the run in `run`, if there is one. A new one starts from the bundle `origin`, or from nothing."""
 
-    def __init__(self, recipe: Recipe, run: Path, simulator: str = "mujoco") -> None:
+    def __init__(self, recipe: Recipe, run: Path, simulator: str = "mujoco", origin: Bundle | None = None) -> None:
         self.recipe, self.run = recipe, run
         self.spec, self.tasks = policy_spec(recipe), stage_tasks(recipe)
-        self._check()
+        self.last_figures: dict[str, float] = {}
+        check_recipe(recipe)
         self.simulator: type[Simulator] = pkgutil.resolve_name(SIMULATORS[simulator])
         torch.manual_seed(recipe.seed)
-        self.networks = Networks(self.spec, recipe.policy).to(self.simulator.device)
+        self.networks = Networks(self.spec, recipe)
         self.checkpoint = Checkpoint(recipe.model_dump(mode="json"))
-        if (run / FILE).exists():
-            self._resume(Checkpoint.load(run))
+        if cluster.LEADS and (run / FILE).exists():
+            self._resume(Checkpoint.load(run), origin)
+        elif cluster.LEADS and origin:
+            self.checkpoint = start_from(origin, recipe, self.spec, self.networks)
 
-    def _check(self) -> None:
-        """Finds a late stage's mistakes now, and not after hours."""
-        for name, task in self.tasks.items():
-            where = f"recipe {self.recipe.name}, stage {name}"
-            for what, used, known in (("reward", task.rewards, REWARDS), ("terrain", task.terrain.mix, KINDS)):
-                if strangers := [key for key in used if key not in known]:
-                    raise SurefootError(f"{where}: {unknown(what, strangers[0], known)}")
-                if not any(used.values()):
-                    raise SurefootError(f"{where}: no {what} has a weight")
-        if not any(stage.learn in ("policy", "imitation") for stage in self.recipe.stages.values()):
-            raise SurefootError(
-                f"recipe {self.recipe.name} has no `policy` or `imitation` stage, so nothing would ship"
-            )
-
-    def _resume(self, saved: Checkpoint) -> None:
+    def _resume(self, saved: Checkpoint, origin: Bundle | None) -> None:
         """Stages may be lengthened or added. What has been trained must still be what the recipe says."""
         old, new = Recipe.model_validate(saved.recipe), self.recipe
         changed = [key for key in ("robot", "seed", "task") if getattr(old, key) != getattr(new, key)]
         if old.policy.model_copy(update={"limits": new.policy.limits}) != new.policy:
             changed.append("policy")
+        if origin and origin.hash != saved.origin.get("hash"):
+            changed.append("--from")
         for index, (name, done) in enumerate(saved.iterations.items()):
             stage = new.stages.get(name)
             same = stage and old.stages[name].model_copy(update={"iterations": stage.iterations}) == stage
@@ -87,30 +75,49 @@ class Trainer:
         self.checkpoint = saved
 
     def train(self) -> None:
+        with self._locked() if cluster.LEADS else nullcontext(), cluster.joined(self.simulator.device):
+            self.checkpoint, weights = cluster.from_leader((self.checkpoint, self.networks.state_dict()))
+            self.networks.load_state_dict(weights)
+            self.networks.to(self.simulator.device)
+            for number, (name, stage) in enumerate(self.recipe.stages.items()):
+                if self.checkpoint.iterations.get(name, 0) < stage.iterations:
+                    self._train_stage(number, name, stage)
+            self._save()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
         self.run.mkdir(parents=True, exist_ok=True)
         with (self.run / "busy").open("w") as busy:
             try:
                 fcntl.flock(busy, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise SurefootError(f"another process is training in {self.run}") from None
-            for number, (name, stage) in enumerate(self.recipe.stages.items()):
-                if self.checkpoint.iterations.get(name, 0) < stage.iterations:
-                    self._train_stage(number, name, stage)
-            self._save()
+            yield
+
+    def _groups(self, name: str) -> set[str]:
+        """The observations that a stage needs."""
+        stage, networks = self.recipe.stages[name], self.networks
+        groups = {*(networks.teacher if stage.learn == "teacher" else networks.policy).groups}
+        if isinstance(stage, PpoStage):
+            groups |= {*networks.critic.groups, *(["style"] if stage.style else [])}
+        if stage.learn == "estimator":
+            groups |= {"estimator", "velocity"}
+        return groups | ({"teacher"} if isinstance(stage, ReplayStage) or self.tasks[name].commands.escort else set())
 
     def make_env(self, name: str, seed: int) -> WalkingEnv:
-        stage, camera = self.recipe.stages[name], self.recipe.policy.camera
+        stage, policy = self.recipe.stages[name], self.recipe.policy
         torch.manual_seed(seed)
-        every = camera.render_every if camera else 1
         env = WalkingEnv(
             self.spec,
             self.tasks[name],
             stage.envs,
-            _GROUPS[stage.learn],
+            self._groups(name),
             self.simulator,
             seed,
-            every,
-            self.recipe.policy.symmetry == "phase",
+            policy.camera.render_every if policy.camera else 1,
+            policy.symmetry == "phase",
+            load_bundle(stage.teacher) if isinstance(stage, ReplayStage) and stage.teacher else None,
+            round(1 / (policy.height_map_hz or 50) / TICK_S),
         )
         env.ground.load_state_dict(self.checkpoint.curriculum)
         return env
@@ -118,26 +125,37 @@ class Trainer:
     def _train_stage(self, number: int, name: str, stage: PpoStage | ReplayStage) -> None:
         checkpoint, last_save = self.checkpoint, time.monotonic()
         first = checkpoint.iterations.get(name, 0)
-        env = self.make_env(name, hash((self.recipe.seed, number, first)) % 2**32)
+        env = self.make_env(name, (hash((self.recipe.seed, number, first)) + cluster.RANK) % 2**32)
         learner: PpoLearner | ReplayLearner
         if isinstance(stage, PpoStage):
-            learner = PpoLearner(stage, env, self.networks)
+            learner = PpoLearner(stage, env, self.networks, self.recipe.policy.symmetry == "augment")
         else:
             learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)
         if first and checkpoint.optimizer:
             learner.optimizer.load_state_dict(checkpoint.optimizer)
 
         title = f"{name} ({number + 1}/{len(self.recipe.stages)})"
-        bar = tqdm(desc=title, total=stage.iterations, initial=first, mininterval=2.0, smoothing=0.05)
-        with bar, SummaryWriter(self.run / name, purge_step=first, flush_secs=10) as log:
+        bar = tqdm(
+            desc=title,
+            total=stage.iterations,
+            initial=first,
+            mininterval=2.0,
+            smoothing=0.05,
+            disable=not cluster.LEADS,
+        )
+        with (
+            bar,
+            SummaryWriter(self.run / name, purge_step=first, flush_secs=10) if cluster.LEADS else nullcontext() as log,
+        ):
             for iteration in range(first, stage.iterations):
                 start, end = stage.learning_rate
                 rate = end + (start - end) * (1 + math.cos(math.pi * iteration / stage.iterations)) / 2
                 figures = learner.iterate(iteration, rate) | env.report()
                 if not all(math.isfinite(value) for value in figures.values()):
                     raise SurefootError(f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept.")
-                for key, value in figures.items():
-                    log.add_scalar(key, value, iteration)
+                if log:
+                    for key, value in figures.items():
+                        log.add_scalar(key, value, iteration)
                 self._note_ranges(env)
                 bar.set_postfix(
                     reward=figures["episode/reward_rate"], level=float(env.ground.level.float().mean()), refresh=False
@@ -147,10 +165,14 @@ class Trainer:
                 if now - last_save > SAVE_EVERY_S or iteration + 1 == stage.iterations:
                     checkpoint.iterations[name] = iteration + 1
                     checkpoint.seconds[name] = checkpoint.seconds.get(name, 0.0) + now - last_save
+                    checkpoint.processes |= {name: cluster.SIZE} if cluster.SIZE > 1 else {}
                     checkpoint.optimizer = learner.optimizer.state_dict()
                     checkpoint.curriculum |= env.ground.state_dict()
                     self._save()
                     last_save = now
+        if not cluster.agree(self.networks):
+            raise SurefootError(f"the processes ended stage {name} with different weights. The first one's are kept.")
+        self.last_figures = figures
 
     def _note_ranges(self, env: WalkingEnv) -> None:
         """Tracks each input's usual extremes: the mean over recent iterations of a batch's least and greatest."""
@@ -162,4 +184,5 @@ class Trainer:
         self.checkpoint.networks = self.networks.state_dict()
         if not all(weights.isfinite().all() for weights in self.checkpoint.networks.values()):
             raise SurefootError("training diverged. The last checkpoint is kept.")
-        self.checkpoint.save(self.run)
+        if cluster.LEADS:
+            self.checkpoint.save(self.run)

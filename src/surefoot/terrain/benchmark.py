@@ -142,6 +142,18 @@ class Stones(Design):
         return _straight([(x, -PIT_DEPTH_M), (x + 4, 0.0)], x + 5, [(x, x + 4)], stones)
 
 
+class Stakes(Design):
+    def lay_out(self, x: float, rng: Generator) -> Course:
+        # Two crossed boxes make a post that is nearly round.
+        posts = [
+            Box((near, side * 0.17, -0.5), (0.125, 0.125, 0.5), (0, 0, turn))
+            for near in x + 0.2 + 0.36 * np.arange(11)
+            for side in (-1, 1)
+            for turn in (0, math.pi / 4)
+        ]
+        return _straight([(x, -PIT_DEPTH_M), (x + 4, 0.0)], x + 5, [(x, x + 4)], posts)
+
+
 class Trail(Design):
     """East over stairs, north over a platform and a gap, then east over a slope."""
 
@@ -179,5 +191,6 @@ DESIGNS: dict[str, type[Design]] = {
     "rough": Rough,
     "small_boxes": SmallBoxes,
     "stones": Stones,
+    "stakes": Stakes,
     "trail": Trail,
 }

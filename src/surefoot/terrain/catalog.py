@@ -6,7 +6,7 @@ from typing import Protocol
 from numpy.random import Generator
 
 from surefoot.errors import SurefootError
-from surefoot.settings import read_yaml, unknown, validate
+from surefoot.settings import unknown, validate
 from surefoot.terrain.benchmark import DESIGNS
 from surefoot.terrain.course import Course
 from surefoot.terrain.course_file import CourseFile
@@ -23,7 +23,7 @@ def plan_course(text: str) -> CoursePlan:
     if design is None:
         path = Path(text).expanduser()
         if path.is_file() or "/" in name or Path(name).suffix:
-            return validate(CourseFile, read_yaml(path), path)
+            return CourseFile(path)
         raise SurefootError(unknown("course", name, DESIGNS))
     values: dict[str, str] = {}
     for item in filter(None, parameters.split(",")):

@@ -13,6 +13,8 @@ from surefoot.robots.model import GROUND
 
 BASE_THICKNESS_M = 1.0
 
+Mesh = tuple[Array, Array]  # vertices (n, 3) and triangles (m, 3)
+
 
 @dataclass(frozen=True)
 class Box:
@@ -63,7 +65,7 @@ class HeightField:
         height = z[i, j] + np.maximum(u, v) * (side - z[i, j]) + np.minimum(u, v) * (z[i + 1, j + 1] - side)
         return np.where(((cells >= 0) & (cells <= last)).all(axis=-1), height, -np.inf)
 
-    def mesh(self) -> tuple[Array, Array]:
+    def mesh(self) -> Mesh:
         rows, columns = self.heights_m.shape
         x, y = np.meshgrid(np.arange(columns) * self.cell_m, np.arange(rows) * self.cell_m)
         vertices = np.stack([x + self.corner_m[0], y + self.corner_m[1], self.heights_m], -1).reshape(-1, 3)
@@ -79,6 +81,7 @@ _SIDES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2
 class Terrain:
     boxes: tuple[Box, ...]
     field: HeightField | None = None
+    shown: Mesh | None = None  # what cameras see, where the field only stands in for it
 
     @cached_property
     def _arrays(self) -> tuple[Array, Array, Array]:
@@ -100,8 +103,9 @@ class Terrain:
         height = np.where(top >= bottom, top, -np.inf).max(axis=-1)
         return height if self.field is None else np.maximum(height, self.field.height_at(points))
 
-    def mesh(self) -> tuple[Array, Array]:
-        """Vertices (n, 3) and triangles (m, 3)."""
+    def mesh(self) -> Mesh:
+        if self.shown:
+            return self.shown
         centers, half_sizes, rotations = self._arrays
         corners = np.einsum("bij,bcj->bci", rotations, _CORNERS * half_sizes[:, None]) + centers[:, None]
         vertices = corners.reshape(-1, 3)
@@ -137,7 +141,13 @@ class Terrain:
                 pos=(*(half + self.field.corner_m), heights.min()),
                 contype=GROUND,
                 conaffinity=0,
+                rgba=(0.5, 0.5, 0.5, not self.shown),  # rays pass through what is transparent
             )
+        if self.shown:
+            vertices, faces = (values.ravel() for values in self.shown)
+            shell = mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL  # it need not enclose a volume
+            spec.add_mesh(name="shown", uservert=vertices, userface=faces, inertia=shell)
+            spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname="shown", contype=0, conaffinity=0)
 
 
 def perlin(shape: tuple[int, int], cells_per_wave: float, rng: np.random.Generator) -> Array:

@@ -1,5 +1,6 @@
 """Muon for hidden layers and Adam for the rest, behind the few methods that the learners use."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -42,13 +43,20 @@ class Muon(torch.optim.Optimizer):
 class Optimizer:
     """Muon's steps are scaled to the size of Adam's, so that one learning rate serves both."""
 
-    def __init__(self, networks: list[nn.Module], rate: float, weight_decay: float = 0.0) -> None:
+    def __init__(
+        self, networks: Sequence[nn.Module], rate: float, weight_decay: float = 0.0, muon: bool = True
+    ) -> None:
         weights = [weight for network in networks for weight in network.parameters()]
-        hidden = {id(weight): weight for weight in weights if weight.dim() == 2 and min(weight.shape) >= _MIN_WIDTH}
+        hidden = {id(w): w for w in weights if muon and w.dim() == 2 and min(w.shape) >= _MIN_WIDTH}
         others = [weight for weight in weights if id(weight) not in hidden]
         self._parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, rate, weight_decay=0, fused=True)]
         if hidden:
             self._parts.append(Muon([*hidden.values()], rate, weight_decay))
+        self._saved = [*self._parts]
+
+    def save_with(self, other: torch.optim.Optimizer) -> None:
+        """Its state goes into ours, though it steps by itself."""
+        self._saved.append(other)
 
     @property
     def param_groups(self) -> list[dict[str, Any]]:
@@ -67,8 +75,8 @@ class Optimizer:
             part.step()
 
     def state_dict(self) -> dict[str, Any]:
-        return {"parts": [part.state_dict() for part in self._parts]}
+        return {"parts": [part.state_dict() for part in self._saved]}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        for part, saved in zip(self._parts, state["parts"], strict=True):
+        for part, saved in zip(self._saved, state["parts"], strict=True):
             part.load_state_dict(saved)

@@ -1,4 +1,4 @@
-"""Reinforcement learning with rsl_rl's PPO and mirror augmentation."""
+"""Reinforcement learning with rsl_rl's PPO, mirror augmentation and the motion prior."""
 
 import math
 
@@ -9,7 +9,9 @@ from rsl_rl.storage import RolloutStorage
 from tensordict import TensorDict
 from torch import Tensor
 
+from surefoot_training import cluster
 from surefoot_training.algorithms.optimizer import Optimizer
+from surefoot_training.algorithms.style import MotionPrior
 from surefoot_training.config import PpoStage
 from surefoot_training.models.networks import Networks
 from surefoot_training.tasks.env import WalkingEnv
@@ -37,10 +39,18 @@ class _CappedPPO(PPO):
 
 
 class PpoLearner:
-    def __init__(self, stage: PpoStage, env: WalkingEnv, networks: Networks) -> None:
+    def __init__(self, stage: PpoStage, env: WalkingEnv, networks: Networks, augment: bool) -> None:
         self._stage, self._env, self._networks = stage, env, networks
-        self._obs = self._encoded(env.reset())
         self._actor = networks.teacher if stage.learn == "teacher" else networks.policy
+        learners = [networks.critic] if stage.learn == "critic" else [self._actor, networks.critic]
+        seeing = [model for model in (self._actor, networks.critic) if model.encoder]
+        # Features have no mirror image, so augmentation needs the images themselves.
+        self._kept = [model for model in seeing if not augment and (stage.keep_encoder or model not in learners)]
+        self._needs_images = self._kept != seeing
+        self._prior = None
+        if stage.style and networks.discriminator:
+            self._prior = MotionPrior(stage.style, networks.discriminator, env.spec, env.num_envs)
+        self._obs = self._to_store(env.reset())
         storage = RolloutStorage("rl", env.num_envs, stage.steps, self._obs, [env.num_actions], str(env.device))
         self._ppo = _CappedPPO(
             self._actor,
@@ -55,18 +65,21 @@ class PpoLearner:
             desired_kl=None if stage.learn == "critic" else stage.kl,
             use_clipped_value_loss=False,
             device=str(env.device),
+            multi_gpu_cfg={"global_rank": cluster.RANK, "world_size": cluster.SIZE} if cluster.SIZE > 1 else None,
         )
-        if not env.mirror_by_phase:
+        if augment:
             self._ppo.symmetry = _Augmentation(env, Mirror(env.spec, env.device), use_data_augmentation=True)
-        learners = [networks.critic] if stage.learn == "critic" else [self._actor, networks.critic]
-        self.optimizer = self._ppo.optimizer = Optimizer(learners, stage.learning_rate[0])
+        self.optimizer = Optimizer(learners, stage.learning_rate[0], muon=stage.optimizer == "muon")
+        self._ppo.optimizer = self.optimizer
+        if self._prior:
+            self.optimizer.save_with(self._prior.optimizer)
 
-    def _encoded(self, obs: TensorDict) -> TensorDict:
-        if "depth" in obs and (self._stage.keep_encoder or self._stage.learn == "critic"):
-            assert self._networks.policy.encoder is not None
-            with torch.no_grad():
-                obs["features"] = self._networks.policy.encoder(obs.pop("depth"))
-        return obs
+    @torch.no_grad()
+    def _to_store(self, obs: TensorDict) -> TensorDict:
+        for model in self._kept:
+            assert model.encoder is not None
+            obs[model.features] = model.encoder(obs["depth"])
+        return obs.exclude("style", *([] if self._needs_images else ["depth"]))
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         ppo, log_std = self._ppo, self._actor.distribution.log_std_param
@@ -79,11 +92,13 @@ class PpoLearner:
             for _ in range(self._stage.steps):
                 actions = self._networks.escort(ppo.act(self._obs), self._obs, self._env.commands)
                 obs, rewards, dones, extras = self._env.step(actions)
-                self._obs = self._encoded(obs)
+                if self._prior:
+                    rewards = rewards + self._prior.reward(obs["style"], dones)
+                self._obs = self._to_store(obs)
                 ppo.process_env_step(self._obs, rewards, dones, extras)
             ppo.compute_returns(self._obs)
         losses = ppo.update()
-        return {
+        return (self._prior.update() if self._prior else {}) | {
             "loss/value": losses["value"],
             "loss/surrogate": losses["surrogate"],
             "learning/rate": ppo.learning_rate,

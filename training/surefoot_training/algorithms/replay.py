@@ -6,6 +6,7 @@ import torch
 from tensordict import TensorDict
 from torch import Tensor, nn
 
+from surefoot_training import cluster
 from surefoot_training.algorithms.optimizer import Optimizer
 from surefoot_training.config import ReplayStage
 from surefoot_training.models.estimator import huber_gaussian_loss
@@ -50,7 +51,7 @@ class ReplayLearner:
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         stage, networks = self._stage, self._networks
-        driver = networks.teacher if iteration < stage.teacher_drives else networks.policy
+        driver = networks.advice if iteration < stage.teacher_drives else networks.policy
         with torch.no_grad():
             for _ in range(stage.steps):
                 self._buffer.add(self.samples(self._obs))
@@ -61,6 +62,7 @@ class ReplayLearner:
             loss = self.loss(self._buffer.sample(stage.batch))
             self.optimizer.zero_grad()
             loss.backward()
+            cluster.average_gradients(self._network)
             nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
             self.optimizer.step()
             total += loss.detach()
@@ -72,8 +74,8 @@ class ImitationLearner(ReplayLearner):
         super().__init__(stage, env, networks, networks.policy)
 
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
-        seen = {group: obs[group] for group in ("policy", "depth") if group in obs}
-        return seen | {"action": self._networks.teacher(obs), "own": ~self._env.commands.escorted}
+        seen = {group: obs[group] for group in self._networks.policy.groups}
+        return seen | {"action": self._networks.advice(obs), "own": ~self._env.commands.escorted}
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         errors = nn.functional.huber_loss(self._network(batch), batch["action"], reduction="none", delta=0.5)

@@ -4,12 +4,14 @@ import torch
 from torch import Tensor, nn
 
 from surefoot.policy.spec import PolicySpec
-from surefoot_training.models.policy import Policy
+from surefoot_training.config import PolicyConfig
+from surefoot_training.models.networks import Networks
+from surefoot_training.models.policy import Model
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 
 
 class DeployedPolicy(nn.Module):
-    def __init__(self, policy: Policy, spec: PolicySpec, mirror_by_phase: bool) -> None:
+    def __init__(self, policy: Model, spec: PolicySpec, mirror_by_phase: bool) -> None:
         super().__init__()
         self.policy = policy
         self._mirror = Mirror(spec, torch.device("cpu")) if mirror_by_phase else None
@@ -26,3 +28,9 @@ class DeployedPolicy(nn.Module):
         rows = in_second_step(observation[:, self._newest["gait_sin"]], observation[:, self._newest["gait_cos"]])
         action = self.policy({name: self._mirror.flip_rows(name, values, rows) for name, values in groups.items()})
         return (self._mirror.flip_rows("action", action, rows),)
+
+
+def deployed(networks: Networks, spec: PolicySpec, config: PolicyConfig) -> dict[str, nn.Module]:
+    """By the names that they have in a bundle."""
+    modules: dict[str, nn.Module] = {"policy": DeployedPolicy(networks.policy, spec, config.symmetry == "phase")}
+    return modules | ({"estimator": networks.estimator} if networks.estimator else {})

@@ -1,29 +1,45 @@
 """All the networks of a run, which stages hand on to each other."""
 
 import torch
+from rsl_rl.modules import MLP
 from tensordict import TensorDict
 from torch import Tensor, nn
 
 from surefoot.policy.spec import PolicySpec
-from surefoot_training.config import PolicyConfig
+from surefoot_training.config import PpoStage, Recipe
 from surefoot_training.models.estimator import VelocityNetwork
-from surefoot_training.models.policy import Policy, make_critic, make_teacher
+from surefoot_training.models.policy import Model
+from surefoot_training.models.precision import MixedSequential
 from surefoot_training.tasks.commands import Commands
 from surefoot_training.tasks.observations import HIDDEN_SIZE
 from surefoot_training.tasks.symmetry import Mirror
 
 
 class Networks(nn.Module):
-    def __init__(self, spec: PolicySpec, config: PolicyConfig) -> None:
+    def __init__(self, spec: PolicySpec, recipe: Recipe) -> None:
         super().__init__()
-        sizes = {"teacher": Mirror(spec, torch.device("cpu")).size("teacher"), "hidden": HIDDEN_SIZE}
-        obs = TensorDict({group: torch.zeros(1, size) for group, size in sizes.items()}, batch_size=[1])
-        self.teacher = make_teacher(obs, len(spec.joints), config.teacher_layers)
-        self.critic = make_critic(obs, config.critic_layers)
-        self.policy = Policy(spec, config.layers)
+        config, actions, size = recipe.policy, len(spec.joints), Mirror(spec, torch.device("cpu")).size
+        seen = {group: size(group) for group in (["map"] if config.height_map_hz else [])}
+        self.teacher = Model({"teacher": size("teacher")}, actions, config.teacher_layers, config)
+        if config.critic == "clean":
+            self.critic = Model(
+                {"clean": size("clean")} | seen, None, config.critic_layers, config, spec.camera, config.experts
+            )
+        else:
+            self.critic = Model({"teacher": size("teacher"), "hidden": HIDDEN_SIZE}, None, config.critic_layers, config)
+        self.policy = Model(
+            {"policy": size("policy")} | seen, actions, config.layers, config, spec.camera, config.experts
+        )
         self.estimator = VelocityNetwork(spec) if spec.estimator else None
+        self.discriminator = None
+        if any(isinstance(stage, PpoStage) and stage.style for stage in recipe.stages.values()):
+            self.discriminator = MixedSequential(*MLP(size("style"), 1, config.discriminator_layers, "relu"))
+
+    def advice(self, obs: TensorDict) -> Tensor:
+        """The action of the stage's teacher, which is a bundle if it names one."""
+        return obs["mentor"] if "mentor" in obs else self.teacher(obs)
 
     def escort(self, actions: Tensor, obs: TensorDict, commands: Commands) -> Tensor:
         """Puts the teacher's actions in where it does the walking."""
         escorted = commands.escorted
-        return torch.where(escorted[:, None], self.teacher(obs), actions) if escorted.any() else actions
+        return torch.where(escorted[:, None], self.advice(obs), actions) if escorted.any() else actions

@@ -1,54 +1,30 @@
-"""The teacher, the critic and the policy that ships, as rsl_rl models."""
+"""The teacher, the critics and the policy that ships, as rsl_rl models."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from rsl_rl.models import MLPModel
+from rsl_rl.modules import MLP
 from tensordict import TensorDict
 from torch import Tensor, nn
 
 from surefoot.geometry import from_rpy, rotation
 from surefoot.perception.depth import policy_intrinsics
-from surefoot.policy.spec import Camera, PolicySpec
+from surefoot.policy.spec import Camera
+from surefoot_training.config import PolicyConfig
+from surefoot_training.models.experts import Experts, PooledEncoder
 from surefoot_training.models.precision import MixedSequential
 
-ACTIVATION = "swish"  # learns as ELU does, and is faster on a CPU
 INITIAL_NOISE = 0.6
-DEPTH_FEATURES = 192
 _CAMERA_HEIGHT_M = 1.2
 
 
-def _noise() -> dict[str, Any]:
-    return {"class_name": "GaussianDistribution", "init_std": INITIAL_NOISE, "std_type": "log"}
-
-
-def _mixed(model: MLPModel) -> MLPModel:
-    model.mlp = MixedSequential(*model.mlp)
-    return model
-
-
-def _start_small(model: MLPModel) -> MLPModel:
-    last = [layer for layer in model.mlp if isinstance(layer, nn.Linear)][-1]
-    with torch.no_grad():
-        last.weight *= 0.1
-        last.bias.zero_()
-    return _mixed(model)
-
-
-def make_teacher(obs: TensorDict, actions: int, layers: tuple[int, ...]) -> MLPModel:
-    return _start_small(
-        MLPModel(obs, {"actor": ["teacher"]}, "actor", actions, layers, ACTIVATION, distribution_cfg=_noise())
-    )
-
-
-def make_critic(obs: TensorDict, layers: tuple[int, ...]) -> MLPModel:
-    return _mixed(MLPModel(obs, {"critic": ["teacher", "hidden"]}, "critic", 1, layers, ACTIVATION))
-
-
-class DepthEncoder(nn.Module):
+class StridedEncoder(nn.Module):
     """Frames are channels. Depth is first turned into height over level ground, which is easier to learn from."""
 
+    features = 192
     gain: Tensor
     offset: Tensor
 
@@ -67,7 +43,7 @@ class DepthEncoder(nn.Module):
             nn.Conv2d(16, 32, 3, stride=2, padding=1),
             nn.ReLU(),
             nn.Flatten(),
-            nn.Linear(32 * cells, DEPTH_FEATURES),
+            nn.Linear(32 * cells, self.features),
             nn.SiLU(),
         )
 
@@ -75,22 +51,41 @@ class DepthEncoder(nn.Module):
         return self.layers(torch.addcmul(self.offset, depth.float(), self.gain))
 
 
-class Policy(MLPModel):
-    """Proprioception, joined with depth features where there is a camera."""
+class Model(MLPModel):
+    """Observation groups, joined with depth features where there is a camera. With no `actions` it is a critic."""
 
-    def __init__(self, spec: PolicySpec, layers: tuple[int, ...]) -> None:
-        self._extra = DEPTH_FEATURES if spec.camera else 0
-        obs = TensorDict({"policy": torch.zeros(1, spec.size(spec.observations))}, batch_size=[1])
-        super().__init__(
-            obs, {"actor": ["policy"]}, "actor", len(spec.joints), layers, ACTIVATION, distribution_cfg=_noise()
-        )
-        self.encoder = DepthEncoder(spec.camera) if spec.camera else None
-        _start_small(self)
+    mlp: Any
+
+    def __init__(
+        self,
+        sizes: Mapping[str, int],
+        actions: int | None,
+        layers: tuple[int, ...],
+        config: PolicyConfig,
+        camera: Camera | None = None,
+        experts: int = 1,
+    ) -> None:
+        encoder = {"strided": StridedEncoder, "pooled": PooledEncoder}[config.encoder]
+        self._inputs = sum(sizes.values()) + (encoder.features if camera else 0)  # type: ignore[attr-defined]
+        obs = TensorDict({group: torch.zeros(1, size) for group, size in sizes.items()}, batch_size=[1])
+        noise = {"class_name": "GaussianDistribution", "init_std": INITIAL_NOISE, "std_type": "log"}
+        shape = actions or 1, layers, config.activation
+        super().__init__(obs, {"all": list(sizes)}, "all", *shape, distribution_cfg=noise if actions else None)
+        self.encoder = encoder(camera) if camera else None
+        others = (MLP(self._inputs, *shape) for _ in range(experts - 1))
+        heads = [MixedSequential(*mlp) for mlp in (self.mlp, *others)]
+        for head in heads if actions else ():
+            head.get_parameter(f"{len(head) - 1}.weight").data *= 0.1
+            head.get_parameter(f"{len(head) - 1}.bias").data.zero_()
+        self.mlp = Experts(heads, self._inputs, config.gate_layers, config.activation) if experts > 1 else heads[0]
+        self.groups = (*sizes, *(["depth"] if camera else []))
+        self.features = "features" if actions else "critic_features"  # the group that holds them, if they are kept
 
     def _get_latent_dim(self) -> int:
-        return int(self.obs_dim) + self._extra
+        return self._inputs
 
     def get_latent(self, obs: Any, masks: Tensor | None = None, hidden_state: object = None) -> Tensor:
-        if self.encoder is None:
-            return obs["policy"]
-        return torch.cat([obs["policy"], obs["features"] if "features" in obs else self.encoder(obs["depth"])], 1)
+        parts = [obs[group] for group in self.obs_groups]
+        if self.encoder:
+            parts.append(obs[self.features] if self.features in obs else self.encoder(obs["depth"]))
+        return torch.cat(parts, 1) if len(parts) > 1 else parts[0]

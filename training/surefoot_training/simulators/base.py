@@ -34,6 +34,8 @@ class BatchState:
     foot_position: Tensor  # (feet, 3) the centre of each sole
     foot_rotation: Tensor  # (feet, 3, 3)
     foot_force: Tensor  # (feet, 3) on each foot, in the world frame
+    trunk_rotation: Tensor  # (3, 3) of the link that carries the camera
+    trunk_force: Tensor  # (3,) of contact
     other_contacts: Tensor  # () how many contacts are on other links
 
 

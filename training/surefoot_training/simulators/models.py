@@ -32,10 +32,11 @@ def _body(spec: PolicySpec, kind: Body) -> mujoco.MjSpec:
         # The thin rods of the soles lie under the foot's own capsule.
         if geom.parent.name != robot.camera.link and geom.size[0] > 0.015:
             geom.name = f"limb{index}"
+    body.body(robot.camera.link).add_site(name="trunk")
     contact, link = mujoco.mjtSensor.mjSENS_CONTACT, mujoco.mjtObj.mjOBJ_BODY
     found_and_force, net_force = 0b11, 3
-    for foot in robot.feet:
-        body.add_sensor(type=contact, objtype=link, objname=foot.link, intprm=[found_and_force, net_force, 1])
+    for name in (*(foot.link for foot in robot.feet), robot.camera.link):
+        body.add_sensor(type=contact, objtype=link, objname=name, intprm=[found_and_force, net_force, 1])
     body.add_sensor(type=contact, intprm=[1, 0, 1])
     return body
 
@@ -66,7 +67,7 @@ class TileModels:
         self._substep_ends = (torch.arange(self.substeps, device=device) + 0.5) * model.opt.timestep
         self._driven = torch.tensor([names.index(joint.name) for joint in spec.joints], device=device)
         self._feet = torch.tensor([model.site(foot.link).id for foot in self._robot.feet], device=device)
-        self._camera = model.site("camera").id
+        self._camera, self._trunk = model.site("camera").id, model.site("trunk").id
         self._limbs = torch.tensor(limbs, device=device)
         self._limb_radius, self._limb_half_length = self._default.new_tensor(model.geom_size[limbs, :2]).unbind(1)
 
@@ -106,7 +107,7 @@ class TileModels:
     def state(self, data: Mapping[str, Tensor], diverged: Tensor) -> BatchState:
         """A copy, from the `STATE_FIELDS` of MuJoCo's data."""
         qpos, qvel, sensors = (data[name].to(torch.float32, copy=True) for name in ("qpos", "qvel", "sensordata"))
-        feet = sensors[:, :-1].unflatten(1, (len(self._feet), 4))
+        feet, trunk = sensors[:, :-5].unflatten(1, (len(self._feet), 4)), sensors[:, -4:-1]
         return BatchState(
             position=qpos[:, :3].masked_fill(diverged[:, None], torch.nan),
             rotation=rotations(qpos[:, 3:7]),
@@ -118,6 +119,8 @@ class TileModels:
             foot_position=data["site_xpos"].index_select(1, self._feet).float(),
             foot_rotation=rotations(data["site_xquat"].index_select(1, self._feet).float()),
             foot_force=-feet[..., 1:],
+            trunk_rotation=rotations(data["site_xquat"][:, self._trunk].float()),
+            trunk_force=-trunk,
             other_contacts=(sensors[:, -1] - feet[..., 0].sum(1)).clamp(min=0),
         )
 

@@ -13,6 +13,7 @@ from torch import Tensor
 
 from surefoot.policy.spec import PolicySpec
 from surefoot.terrain.geometry import Terrain
+from surefoot_training.cluster import accelerator
 from surefoot_training.config import Body
 from surefoot_training.simulators.base import BatchState, Dynamics, View
 from surefoot_training.simulators.models import STATE_FIELDS, VIEW_FIELDS, TileModels
@@ -33,7 +34,7 @@ _BROKEN = int(_OVERFLOW.BADQACC | _OVERFLOW.BROADPHASE | _OVERFLOW.NARROWPHASE |
 class WarpSimulator:
     """One model with a row of parameters for each robot. A reset writes its new tile's into that row."""
 
-    device: ClassVar = torch.device("cuda:0" if torch.cuda.is_available() else "cpu")
+    device: ClassVar = accelerator()
 
     def __init__(
         self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, kind: Body

@@ -9,13 +9,14 @@ from surefoot.control.goal import ARRIVAL_RADIUS_M, GAIN
 from surefoot.control.guard import look_ahead_m
 from surefoot.control.ramp import ACCELERATION
 from surefoot.policy.observation import MOVING_COMMAND
-from surefoot.policy.spec import GaitClock, PolicySpec
+from surefoot.policy.spec import CLOCK_TERMS, GaitClock, PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot_training.config import CommandConfig
 from surefoot_training.tasks.ground import PATCHES, Ground
-from surefoot_training.tasks.random import chance, uniform
+from surefoot_training.tasks.random import chance, spread, uniform
 
 SLOWEST_M_S = 0.25
+_HORIZON_M = 100.0
 
 
 class Commands:
@@ -33,18 +34,26 @@ class Commands:
         self._pauses_next = zeros.bool()
         self._speed = zeros.clone()
         self._switch_s = zeros.clone()
+        speeds = [config.speed_on.get(kind, config.speed) for kind in ground.kinds]
+        self._slowest, self._fastest = zeros.new_tensor(speeds)[ground.kind].T
         self._step = zeros.new_tensor(ACCELERATION) * TICK_S
 
     def reset(self, ids: Tensor) -> None:
         config = self._config
         whole_range = uniform(ids, SLOWEST_M_S, self._ranges.forward[1])
-        self._speed[ids] = torch.where(chance(ids, config.any_speed), whole_range, uniform(ids, *config.speed))
+        takes_any, usual = (
+            chance(ids, config.any_speed),
+            self._slowest[ids].lerp(self._fastest[ids], uniform(ids, 0, 1)),
+        )
+        self._speed[ids] = torch.where(takes_any, whole_range, usual)
         self.wanders[ids] = chance(ids, config.wander)
         self.value[ids] = 0
         self._new_goal(ids)
         self.paused[ids] = False
         self._plan(ids)
         self._switch(ids)
+        if config.flying_start:
+            self.value[ids, 0] = self._speed[ids] * ~self.paused[ids]
 
     def _new_goal(self, ids: Tensor) -> None:
         ground, patch = self._ground, torch.randint_like(ids, PATCHES)
@@ -52,6 +61,9 @@ class Commands:
         self.goal[ids] = torch.where(
             self.wanders[ids, None], ground.any_goals[tile, patch], ground.far_goals[tile, patch]
         )
+        if self._config.uniform:
+            heading = spread(ids, math.pi)
+            self.goal[ids] = _HORIZON_M * torch.stack([heading.cos(), heading.sin()], 1)
 
     def _plan(self, ids: Tensor) -> None:
         """Draws what follows the present stretch."""
@@ -98,17 +110,20 @@ class Commands:
         if self._config.handover:
             self.value[self.stands] = 0
 
-        arrived = (self.distance < ARRIVAL_RADIUS_M) & self._ground.has_goals
+        ground, there = self._ground, self.distance < ARRIVAL_RADIUS_M
+        if self._config.uniform:
+            there = position[:, 0] > ground.goal_x[ground.tile]
+        arrived = there & ground.has_goals
         self._new_goal((arrived & self.wanders).nonzero()[:, 0])
         return arrived & ~self.wanders
 
 
 class BatchGait:
-    """The runtime's gait clock, over a batch."""
+    """The runtime's gait clock, over a batch. Without one, its terms are empty."""
 
-    def __init__(self, clock: GaitClock, envs: int, device: torch.device) -> None:
+    def __init__(self, clock: GaitClock | None, envs: int, device: torch.device) -> None:
         self._clock = clock
-        self._offsets = torch.tensor(clock.offsets, device=device)
+        self._offsets = torch.tensor(clock.offsets if clock else (), device=device)
         self._ticks = torch.zeros(envs, dtype=torch.long, device=device)
         self.running = self._ticks.bool()
         self.phase = self._ticks.float()
@@ -117,9 +132,11 @@ class BatchGait:
         self._ticks[ids] = 0
 
     def advance(self, command: Tensor) -> dict[str, Tensor]:
-        clock = self._clock
+        self.running = command.abs().amax(1) > MOVING_COMMAND
+        if not (clock := self._clock):
+            return dict.fromkeys(CLOCK_TERMS, command[:, :0])
         mid_step = (self._ticks % clock.step_ticks != 0) & (clock.stops == "after_step")
-        self.running = (command.abs().amax(1) > MOVING_COMMAND) | mid_step | (clock.stops == "never")
+        self.running |= mid_step | (clock.stops == "never")
         self.phase = self._ticks * (TICK_S / clock.period_s) % 1
         self._ticks = (self._ticks + 1) * self.running
         angle, running = math.tau * (self.phase[:, None] + self._offsets), self.running[:, None]

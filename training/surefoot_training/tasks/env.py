@@ -10,6 +10,7 @@ from tensordict import TensorDict
 from torch import Tensor
 
 from surefoot.geometry import GRAVITY
+from surefoot.policy.bundle import Bundle
 from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import SENSOR_NOISE
@@ -19,8 +20,10 @@ from surefoot_training.tasks.camera import BatchCamera
 from surefoot_training.tasks.commands import BatchGait, Commands
 from surefoot_training.tasks.ground import Ground
 from surefoot_training.tasks.joints import Joints
-from surefoot_training.tasks.motion import Motion
-from surefoot_training.tasks.observations import TEACHER_SCALES, BatchHistory
+from surefoot_training.tasks.mentor import Mentor
+from surefoot_training.tasks.motion import SCAN_SIZE, Motion
+from surefoot_training.tasks.observations import NOISY_GROUPS, TEACHER_SCALES, BatchHistory, history_terms
+from surefoot_training.tasks.penetration import EdgeCylinders
 from surefoot_training.tasks.random import chance, spread, uniform
 from surefoot_training.tasks.rewards import REWARDS, Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
@@ -48,8 +51,10 @@ def _draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng:
 
 
 class WalkingEnv:
-    """Observation groups: `teacher`, `hidden` (for the critic), `policy`, `depth`, `estimator`, `velocity`.
+    """Builds the observation groups that it is asked for.
 
+    `policy`, `depth` and `map` are for the policy; `teacher`, `hidden` and `clean` for the teacher and the critics;
+    `estimator` and `velocity` for the velocity network; `style` for the motion prior. `mentor` is a bundle's action.
     With `mirror_by_phase`, actors see and act in a mirror during every second step.
     """
 
@@ -63,8 +68,9 @@ class WalkingEnv:
         seed: int,
         render_every: int = 1,
         mirror_by_phase: bool = False,
+        mentor: Bundle | None = None,
+        map_every: int = 1,
     ) -> None:
-        assert spec.gait_clock is not None
         self.spec, self.config, self.groups = spec, config, groups
         self.device = device = simulator.device
         self.mirror_by_phase = mirror_by_phase
@@ -77,11 +83,15 @@ class WalkingEnv:
         self.joints = Joints(spec, device)
         self.commands = Commands(config.commands, spec, self.ground)
         self.gait = BatchGait(spec.gait_clock, envs, device)
-        terms = {"policy": spec.observations} | ({"estimator": spec.estimator.observations} if spec.estimator else {})
+        terms = history_terms(spec)
         self.histories = {group: BatchHistory(spec, terms[group], envs, device) for group in terms if group in groups}
         self.camera = None
         if spec.camera and "depth" in groups:
             self.camera = BatchCamera(spec.camera, config.depth, render_every, self.ground, self.simulator)
+        self._mentor = Mentor(mentor, spec, config.depth, self.ground, self.simulator) if mentor else None
+        self._edges = None
+        if config.rewards.get("edge_penetration"):
+            self._edges = EdgeCylinders(self.ground.edges(), robot.feet[0], device)
 
         zeros = torch.zeros(envs, device=device)
         self._mirror = Mirror(spec, device) if mirror_by_phase else None
@@ -94,6 +104,8 @@ class WalkingEnv:
         self._mean_velocity, self._scan_shift = zeros.new_zeros(envs, 3), zeros.new_zeros(envs, 2)
         self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (zeros.clone() for _ in range(5))
         self._totals: dict[str, Tensor] = defaultdict(lambda: zeros.new_zeros(()))
+        self._unchanged_s = zeros.new_zeros(envs, len(robot.feet))
+        self._map, self._map_every, self._map_ticks = zeros.new_zeros(envs, SCAN_SIZE), map_every, 0 * self._all
         self._outcomes = zeros.new_zeros(len(self.ground.kinds), 3)
         self._ticks = 0
 
@@ -117,8 +129,11 @@ class WalkingEnv:
         self.commands.reset(ids)
         self.gait.reset(ids)
         self._actions[:, ids] = 0
-        for values in (self._age_s, self._stalled_s, self._mean_velocity, self._imu_velocity):
+        for values in (self._age_s, self._stalled_s, self._mean_velocity, self._imu_velocity, self._unchanged_s):
             values[ids] = 0
+        if self.config.commands.flying_start:
+            velocity = torch.stack([yaw.cos(), yaw.sin()], 1) * self.commands.value[ids, :1]
+            self.simulator.push(torch.zeros_like(self._scan_shift).index_copy_(0, ids, velocity))
         self._nearest[ids] = math.inf
         self._delay_s[ids] = (
             spread(ids, 0.6).add(0.5).clamp(0, 1) * np.ptp(random.action_delay_s) + random.action_delay_s[0]
@@ -140,9 +155,9 @@ class WalkingEnv:
         turn_rate = (now.state.rotation[:, 2] * now.state.angular_velocity_body).sum(1, keepdim=True)
         self._mean_velocity.lerp_(torch.cat([now.velocity[:, :2], turn_rate], 1), TICK_S / MEAN_VELOCITY_S)
 
-        position = now.state.position
-        in_pit = (now.state.foot_position[..., 2] < now.lowest_z - 0.2).any(1)
-        fell = in_pit | (now.gravity[:, 2] > -math.cos(0.9)) | (now.base_height < 0.35)
+        self._unchanged_s = self._unchanged_s * (now.contact == before.contact) + TICK_S
+
+        position, fell = now.state.position, now.has_fallen(self.config.falls)
         commands, gait = self.commands, self.gait
         step = Step(
             before,
@@ -155,6 +170,8 @@ class WalkingEnv:
             gait.phase,
             self._actions,
             fell,
+            self._unchanged_s,
+            self._edges,
         )
         weights = {name: weight for name, weight in self.config.rewards.items() if weight}
         terms = (
@@ -231,11 +248,20 @@ class WalkingEnv:
             groups["velocity"] = values["linear_velocity"]
         if self.histories:
             values["acceleration"] = self._accelerometer()
-            for name, reach in SENSOR_NOISE.items():
-                values[name] = values[name] + spread(values[name], reach) * self._noise[:, None]
-            groups |= {group: history.push(values, fresh) for group, history in self.histories.items()}
+            noisy = values | {
+                name: values[name] + spread(values[name], reach) * self._noise[:, None]
+                for name, reach in SENSOR_NOISE.items()
+            }
+            for group, history in self.histories.items():
+                groups[group] = history.push(noisy if group in NOISY_GROUPS else values, fresh)
         if self.camera:
             groups["depth"] = self.camera.update(fresh, self.commands)
+        if "map" in self.groups:
+            self._map_ticks = (self._map_ticks + 1).index_fill_(0, fresh, 0)
+            due = self._map_ticks[:, None] % self._map_every == 0
+            groups["map"] = self._map = torch.where(due, motion.scan(self._scan_shift), self._map)
+        if self._mentor:
+            groups["mentor"] = self._mentor.act(values, fresh, self.commands)
         if self._mirror:
             self._mirrored = in_second_step(values["gait_sin"][:, 0], values["gait_cos"][:, 0])
             groups = {name: self._mirror.flip_rows(name, group, self._mirrored) for name, group in groups.items()}

@@ -1,10 +1,16 @@
 """The pool of tiles, with their heights, goals and curriculum."""
 
+from functools import partial
+from itertools import cycle
+
 import numpy as np
 import torch
 from torch import Tensor
 
+from surefoot.geometry import Array
 from surefoot_training.config import TerrainConfig
+from surefoot_training.tasks.course_tiles import course_tiles
+from surefoot_training.tasks.edges import detect_edges, exposed
 from surefoot_training.tasks.rays import RayCaster
 from surefoot_training.tasks.tiles import STANDING_KIND, X_RANGE, Y_RANGE, make_tile
 
@@ -21,8 +27,11 @@ class Ground:
         self.config = config
         self.kinds = [kind for kind, share in config.mix.items() if share > 0]
         low, high = config.difficulty
+        own = {kind: cycle(course_tiles(path)) for kind, path in config.courses.items() if kind in self.kinds}
         self.tiles = [
-            make_tile(
+            next(own[kind])
+            if kind in own
+            else make_tile(
                 kind, low + (high - low) * (level + rng.random()) / config.levels, config.walls, rng, config.barriers
             )
             for kind in self.kinds
@@ -55,6 +64,17 @@ class Ground:
         j = ((y - Y_RANGE[0]) * (1 / CELL_M)).int().clamp_(0, columns - 1)
         first = (self.tile if tile is None else tile)[:, None] * (rows * columns)
         return self._heights.take(first + i.mul_(columns).add_(j)).float()
+
+    def edges(self) -> list[Array]:
+        """Those of each tile that a foot can meet."""
+
+        def height_at(tile: int, points: Array) -> Array:
+            heights = self.rays.heights_on(tile, self.goal_x.new_tensor(points).flatten(0, -2))
+            return heights.cpu().numpy().reshape(points.shape[:-1])
+
+        distinct = {tile.terrain: partial(height_at, index) for index, tile in enumerate(self.tiles)}
+        found = {terrain: exposed(detect_edges(terrain.mesh()), heights) for terrain, heights in distinct.items()}
+        return [found[tile.terrain] for tile in self.tiles]
 
     def _flat_patches(self, x_low: Tensor, x_high: Tensor) -> Tensor:
         """Hiking, Algorithm 1: (tiles, PATCHES, 2). Flat candidates come first, then the flattest others."""

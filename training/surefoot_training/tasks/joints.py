@@ -9,11 +9,13 @@ class Joints:
     def __init__(self, spec: PolicySpec, device: torch.device) -> None:
         robot = spec.description
         motors = robot.joint_indices(joint.name for joint in spec.joints)
-        lower, upper, self.velocity_limit = (
+        lower, upper, self.velocity_limit, self.torque_limit = (
             torch.tensor(robot.joint_values(field)[motors], dtype=torch.float32, device=device)
-            for field in ("lower_rad", "upper_rad", "velocity_limit_rad_s")
+            for field in ("lower_rad", "upper_rad", "velocity_limit_rad_s", "torque_limit_nm")
         )
         self.middle, self.half_range = (lower + upper) / 2, (upper - lower) / 2
         self.default = lower.new_tensor([joint.default for joint in spec.joints])
         self.action_scale = lower.new_tensor([joint.action_scale for joint in spec.joints])
+        self.kp = lower.new_tensor([joint.kp for joint in spec.joints])
+        self.legs = lower.new_tensor(robot.joints_in("leg")[motors])
         self.sideways_hips = lower.new_tensor([("hip_roll" in j.name or "hip_yaw" in j.name) for j in spec.joints])

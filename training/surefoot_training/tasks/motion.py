@@ -1,11 +1,13 @@
 """Quantities derived from the simulator's state, which rewards and observations share."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import torch
 from torch import Tensor
 
+from surefoot_training.config import Falls
 from surefoot_training.simulators.base import BatchState
 from surefoot_training.tasks.ground import Ground
 
@@ -17,6 +19,7 @@ BASE_SCAN = [
 ]
 FOOT_SCAN = [(x, 0.0) for x in (-0.13, -0.08, 0, 0.08, 0.13, 0.19, 0.26, 0.34, 0.43, 0.53, 0.64)]
 FOOT_SCAN += [(x, y) for x in (0.0, 0.18) for y in (-0.1, 0.1)]
+SCAN_SIZE = len(BASE_SCAN) + 2 * len(FOOT_SCAN)
 # In each foot's own heading frame: the sole, a margin around it, then the ground just ahead.
 _SOLE = [(-0.085, 0), (-0.03, 0.025), (-0.03, -0.025), (0.03, 0.025), (0.03, -0.025), (0.085, 0)]
 _MARGIN = [(-0.12, 0), (0.125, 0), (0, 0.06), (0, -0.06)]
@@ -90,6 +93,11 @@ class Motion:
         heading = torch.nn.functional.normalize(self.state.foot_rotation[..., :2, 0], dim=-1)
         heights = self.ground.height(*_around(feet, heading, feet.new_tensor(_SOLE + _MARGIN + _AHEAD)))
         return heights.unflatten(1, (feet.shape[1], -1)).split([len(_SOLE), len(_MARGIN), len(_AHEAD)], -1)
+
+    def has_fallen(self, limits: Falls) -> Tensor:
+        in_pit = (self.state.foot_position[..., 2] < self.lowest_z - 0.2).any(1)
+        fell = in_pit | (self.gravity[:, 2] > -math.cos(limits.tilt_rad)) | (self.base_height < limits.height_m)
+        return fell | (self.state.trunk_force.norm(dim=1) > limits.trunk_n) if limits.trunk_n else fell
 
     def scan(self, shift: Tensor) -> Tensor:
         """Ground heights about the base and each foot, seen with an (envs, 2) error in position."""

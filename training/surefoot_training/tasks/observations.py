@@ -25,6 +25,22 @@ TEACHER_SCALES = {
 }
 HIDDEN_SIZE = 6  # friction, payload, gains, delay, mean speed, pausing
 
+# What the motion prior judges (Hiking, equation 10).
+STYLE_FRAMES = 10
+STYLE_TERMS = (
+    *(Term(term=name, history=STYLE_FRAMES) for name in ("linear_velocity", "angular_velocity", "projected_gravity")),
+    Term(term="joint_position", history=STYLE_FRAMES),
+    Term(term="joint_velocity", history=STYLE_FRAMES, scale=(0.05,)),
+)
+NOISY_GROUPS = ("policy", "estimator")
+
+
+def history_terms(spec: PolicySpec) -> dict[str, tuple[Term, ...]]:
+    """The groups that stack terms over time."""
+    velocity = Term(term="linear_velocity", history=max(term.history for term in spec.observations))
+    terms = {"policy": spec.observations, "clean": (*spec.observations, velocity), "style": STYLE_TERMS}
+    return terms | ({"estimator": spec.estimator.observations} if spec.estimator else {})
+
 
 class BatchHistory:
     """The runtime's observation history, over a batch and on the same layout."""

@@ -1,8 +1,7 @@
 """Ray casting in Warp: terrain heights, and depth images that see the robot's limbs."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, no_type_check
+from typing import no_type_check
 
 import numpy as np
 import torch
@@ -11,8 +10,8 @@ from torch import Tensor
 
 from surefoot.perception.depth import MAX_DEPTH_M
 from surefoot.terrain.geometry import Terrain
+from surefoot_training.tasks.kernels import Launcher
 
-wp.config.log_level = wp.LOG_ERROR
 wp.set_module_options({"enable_backward": False, "fast_math": True})
 
 VOID_Z = -10.0
@@ -80,37 +79,23 @@ def _depth(
 
 class RayCaster:
     def __init__(self, terrains: Sequence[Terrain], device: torch.device) -> None:
-        wp.init()
-        self._device = str(device)
-        self._meshes = [
-            wp.Mesh(
-                wp.array(vertices, dtype=wp.vec3, device=self._device),
-                wp.array(faces.ravel(), dtype=wp.int32, device=self._device),
+        self._launch = launch = Launcher(device)
+        self._meshes = {}
+        for terrain in dict.fromkeys(terrains):
+            vertices, faces = terrain.mesh()
+            self._meshes[terrain] = wp.Mesh(
+                wp.array(vertices, dtype=wp.vec3, device=launch.device),
+                wp.array(faces.ravel(), dtype=wp.int32, device=launch.device),
             )
-            for vertices, faces in (terrain.mesh() for terrain in terrains)
-        ]
-        self._ids = torch.from_numpy(np.array([mesh.id for mesh in self._meshes], np.int64)).to(device)
-        # On a CPU a launch uses one core, and lets go of the GIL.
-        self._parts = torch.get_num_threads() if device.type == "cpu" else 1
-        self._pool = ThreadPoolExecutor(self._parts)
-
-    def _launch(self, kernel: Any, split: list[Tensor], shared: list[Tensor], columns: int) -> Tensor:
-        out = torch.empty(len(split[0]), columns, device=self._device)
-        types = [argument.type.dtype for argument in kernel.adj.args]
-        launches = []
-        for *rows, result in zip(*(tensor.chunk(self._parts) for tensor in (*split, out)), strict=True):
-            tensors = zip((*rows, *shared, result), types, strict=True)
-            inputs = [wp.from_torch(tensor.contiguous(), dtype=kind) for tensor, kind in tensors]
-            launches.append(wp.launch(kernel, tuple(result.shape), inputs, device=self._device, record_cmd=True))
-        if out.is_cuda:
-            launches[0].launch(stream=wp.stream_from_torch(out.device))
-        else:
-            list(self._pool.map(lambda launch: launch.launch(), launches))
-        return out
+        self._ids = torch.from_numpy(np.array([self._meshes[terrain].id for terrain in terrains], np.int64)).to(device)
 
     def heights(self, points: Tensor) -> Tensor:
         """The top surface of every terrain at (n, 2) points: (terrains, n)."""
         return self._launch(_heights, [self._ids], [points], len(points))
+
+    def heights_on(self, terrain: int, points: Tensor) -> Tensor:
+        """The same on one terrain: (n,)."""
+        return self._launch(_heights, [self._ids[terrain, None]], [points], len(points))[0]
 
     def depth(
         self, terrain: Tensor, position: Tensor, rotation: Tensor, ends: Tensor, radius: Tensor, rays: Tensor

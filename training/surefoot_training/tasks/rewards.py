@@ -11,10 +11,12 @@ from torch import Tensor
 from surefoot.robots.state import TICK_S
 from surefoot_training.tasks.joints import Joints
 from surefoot_training.tasks.motion import Motion
+from surefoot_training.tasks.penetration import EdgeCylinders
 
 SWING_SHARE = 0.42
 SWING_HEIGHT_M = 0.1
 STANDING_HEIGHT_M = 0.7
+NEED_A_CLOCK = ("swing", "stance", "low_swing", "over_pit")
 
 
 @dataclass
@@ -31,6 +33,12 @@ class Step:
     phase: Tensor
     actions: Tensor  # (3, envs, joints) newest first
     fell: Tensor
+    unchanged_s: Tensor  # (envs, feet) how long each has been on the ground, or off it
+    edges: EdgeCylinders | None
+
+    @cached_property
+    def moves(self) -> Tensor:
+        return (self.command[:, :2].norm(dim=1) > 0.15) | (self.command[:, 2].abs() > 0.15)
 
     @cached_property
     def swing_progress(self) -> Tensor:
@@ -99,6 +107,17 @@ def waiting(step: Step) -> Tensor:
 
 
 @reward
+def dont_wait(step: Step) -> Tensor:
+    return (step.command[:, 0] > 0.3) * (step.now.velocity[:, :1] < step.command.new_tensor([0.15, 0, -0.15])).sum(1)
+
+
+@reward
+def air_time(step: Step) -> Tensor:
+    """How long the robot has been on one foot."""
+    return step.unchanged_s.amin(1) * (step.now.contact.sum(1) == 1) * step.moves
+
+
+@reward
 def swing(step: Step) -> Tensor:
     return (step.swinging & ~step.now.contact).sum(1).float()
 
@@ -135,6 +154,22 @@ def edge(step: Step) -> Tensor:
 
 
 @reward
+def edge_penetration(step: Step) -> Tensor:
+    """Hiking, equation 7."""
+    assert step.edges is not None
+    now, tile = step.now.state, step.now.ground.tile
+    turning = (now.foot_rotation - step.before.state.foot_rotation) / TICK_S
+    return step.edges.penalty(tile, now.foot_position, now.foot_rotation, step.foot_velocity, turning).sum(1)
+
+
+@reward
+def foot_height(step: Step) -> Tensor:
+    """The air under the heel and the toes of a standing foot."""
+    air = step.now.state.foot_position[..., 2:] - step.now.under_feet[0][..., [0, -1]]
+    return (air.clamp(0, 0.3).sum(2) * step.now.contact).sum(1)
+
+
+@reward
 def slide(step: Step) -> Tensor:
     return (step.foot_velocity[..., :2].norm(dim=-1) * (step.now.contact & step.before.contact)).sum(1)
 
@@ -161,9 +196,19 @@ def toe_drop(step: Step) -> Tensor:
     return (-step.now.state.foot_rotation[..., 2, 0] - 0.1).clamp(min=0).square().sum(1)
 
 
+def _closer_than(step: Step, apart_m: float) -> Tensor:
+    return 1 - torch.exp(-(apart_m - step.now.feet[:, 0, 1] + step.now.feet[:, 1, 1]).clamp(min=0) / 0.05)
+
+
 @reward
 def feet_close(step: Step) -> Tensor:
-    return 1 - torch.exp(-(0.14 - step.now.feet[:, 0, 1] + step.now.feet[:, 1, 1]).clamp(min=0) / 0.05)
+    return _closer_than(step, 0.14)
+
+
+@reward
+def feet_distance(step: Step) -> Tensor:
+    """With the Hiking paper's margin."""
+    return _closer_than(step, 0.12)
 
 
 @reward
@@ -181,6 +226,22 @@ def fidget(step: Step) -> Tensor:
 @reward
 def standing_pose(step: Step) -> Tensor:
     return (step.now.state.joint_position - step.joints.default).abs().sum(1) * ~step.walking
+
+
+@reward
+def stand_still(step: Step) -> Tensor:
+    """Less 4 rad, so that a robot near its default pose earns by standing."""
+    return ((step.now.state.joint_position - step.joints.default).abs().sum(1) - 4) * ~step.moves
+
+
+@reward
+def upper_body(step: Step) -> Tensor:
+    return (step.now.state.joint_position - step.joints.default).abs() @ (1 - step.joints.legs)
+
+
+@reward
+def trunk_tilt(step: Step) -> Tensor:
+    return step.now.state.trunk_rotation[:, 2, :2].square().sum(1)
 
 
 @reward
@@ -227,6 +288,22 @@ def joint_acceleration(step: Step) -> Tensor:
 @reward
 def torque(step: Step) -> Tensor:
     return step.now.state.joint_torque.square().sum(1)
+
+
+@reward
+def leg_torque(step: Step) -> Tensor:
+    return step.now.state.joint_torque.square() @ step.joints.legs
+
+
+@reward
+def torque_limits(step: Step) -> Tensor:
+    return (step.now.state.joint_torque.abs() - 0.8 * step.joints.torque_limit).clamp(min=0).square().sum(1)
+
+
+@reward
+def energy(step: Step) -> Tensor:
+    state = step.now.state
+    return (state.joint_torque * state.joint_velocity / step.joints.kp).square() @ step.joints.legs
 
 
 @reward

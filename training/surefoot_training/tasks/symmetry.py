@@ -8,15 +8,15 @@ from torch import Tensor
 from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 from surefoot.policy.observation import Layout
-from surefoot.policy.spec import PolicySpec
+from surefoot.policy.spec import PolicySpec, Term
 from surefoot_training.tasks.motion import BASE_SCAN, FOOT_SCAN
-from surefoot_training.tasks.observations import TEACHER_SCALES
+from surefoot_training.tasks.observations import TEACHER_SCALES, history_terms
 
 Flip = tuple[Array, Array]  # mirrored = values[index] * sign
 
 
 def _signs(*signs: int) -> Flip:
-    return np.arange(len(signs)), np.array(signs)
+    return np.arange(len(signs)), np.array(signs, int)
 
 
 def _join(flips: list[Flip]) -> Flip:
@@ -56,6 +56,22 @@ def _term_flips(spec: PolicySpec) -> dict[str, Flip]:
     }
 
 
+def _history_flip(spec: PolicySpec, stacked: tuple[Term, ...], terms: dict[str, Flip]) -> Flip:
+    layout = Layout(spec, stacked)
+    index, sign = _join([terms[name] for name in layout.sources])
+    # Each column of a frame takes the place of its twin within the same term.
+    frame = np.concatenate(
+        [
+            columns[[list(layout.pick[columns]).index(i) for i in index[layout.pick[columns]]]]
+            for columns in layout.columns
+        ]
+    )
+    age, column = np.divmod(layout.gather, layout.width)
+    place = {cell: position for position, cell in enumerate(layout.gather.tolist())}
+    order = np.array([place[cell] for cell in (age * layout.width + frame[column]).tolist()])
+    return order, sign[layout.pick][column]
+
+
 def in_second_step(gait_sin: Tensor, gait_cos: Tensor) -> Tensor:
     """True from phase 0.5 on. The cosine settles the tick where the sine is zero."""
     return gait_sin + 0.02 * gait_cos < 0
@@ -66,22 +82,11 @@ class Mirror:
 
     def __init__(self, spec: PolicySpec, device: torch.device) -> None:
         terms = _term_flips(spec)
-        layout = Layout(spec, spec.observations)
-        index, sign = _join([terms[name] for name in layout.sources])
-        # Each column of a frame takes the place of its twin within the same term.
-        frame = np.concatenate(
-            [
-                columns[[list(layout.pick[columns]).index(i) for i in index[layout.pick[columns]]]]
-                for columns in layout.columns
-            ]
-        )
-        age, column = np.divmod(layout.gather, layout.width)
-        place = {cell: position for position, cell in enumerate(layout.gather.tolist())}
-        policy = np.array([place[cell] for cell in (age * layout.width + frame[column]).tolist()])
         flips = {
             "teacher": _join([terms[name] for name in TEACHER_SCALES]),
-            "policy": (policy, sign[layout.pick][column]),
-            "action": terms["last_action"],
+            **{group: _history_flip(spec, history_terms(spec)[group], terms) for group in ("policy", "clean", "style")},
+            **dict.fromkeys(("action", "mentor"), terms["last_action"]),
+            "map": terms["scan"],
         }
         self._flips = {
             group: (torch.as_tensor(index, device=device), torch.tensor(sign, dtype=torch.float32, device=device))

@@ -1,4 +1,4 @@
-"""The ten terrains of the Hiking paper's Table VI. A robot starts near the origin and crosses along x."""
+"""The Hiking paper's terrains (Table VI and Figure 11). A robot starts near the origin and crosses along x."""
 
 import math
 from collections.abc import Callable
@@ -13,7 +13,6 @@ from surefoot.terrain.geometry import Box, HeightField, Terrain, block, perlin, 
 X_RANGE = (-2.0, 8.0)
 Y_RANGE = (-3.0, 3.0)
 FIRST_OBSTACLE_X = 1.2
-MAX_BOXES = 36
 _BOTTOM = -4.0
 
 
@@ -69,10 +68,14 @@ def platforms(direction: int, difficulty: float, rng: Generator) -> Tile:
     return Tile(Terrain(tuple(boxes)), end + 1.1, 1.2, min(0.0, *np.cumsum(rises)))
 
 
-def gaps(difficulty: float, rng: Generator) -> Tile:
+def _pit(difficulty: float, rng: Generator) -> Box:
     # The easiest are shallow. If every misstep were a fall, robots would learn never to step out.
     depth = rng.uniform(0.4, 0.6) if rng.random() < 0.75 else rng.uniform(0.6, 2.0)
-    boxes = [_ground(-(depth if difficulty > 0.2 else 0.03 + 5 * difficulty**2))]
+    return _ground(-(depth if difficulty > 0.2 else 0.03 + 5 * difficulty**2))
+
+
+def gaps(difficulty: float, rng: Generator) -> Tile:
+    boxes = [_pit(difficulty, rng)]
     start, edge = X_RANGE[0], FIRST_OBSTACLE_X
     for share in rng.permutation([1.0, rng.uniform(0.8, 1.0), rng.uniform(0.35, 1.0)]):
         boxes.append(block((start, edge), Y_RANGE, 0.0, _BOTTOM))
@@ -80,6 +83,34 @@ def gaps(difficulty: float, rng: Generator) -> Tile:
         edge = start + rng.uniform(0.8, 1.5)
     boxes.append(block((start, X_RANGE[1]), Y_RANGE, 0.0, _BOTTOM))
     return Tile(Terrain(tuple(boxes)), start + 0.9, 0.7)
+
+
+def _over_a_pit(pit: Box, footholds: list[Box], end: float, half_width: float) -> Tile:
+    banks = (block(x, Y_RANGE, 0.0, _BOTTOM) for x in ((X_RANGE[0], FIRST_OBSTACLE_X), (end, X_RANGE[1])))
+    return Tile(Terrain((pit, *banks, *footholds)), end + 0.9, half_width)
+
+
+def stones(difficulty: float, rng: Generator) -> Tile:
+    size, gap = _lerp(0.55, 0.34, difficulty) * rng.uniform(0.92, 1.08), _lerp(0.04, 0.2, difficulty)
+    pitch, shift = size + gap, rng.uniform(-0.5, 0.5)
+    boxes = [
+        block((near, near + size), (middle - size / 2, middle + size / 2), 0.0, _BOTTOM)
+        for near in FIRST_OBSTACLE_X + gap + pitch * np.arange(6)
+        for middle in pitch * (np.arange(-2, 3) + shift)
+    ]
+    return _over_a_pit(_pit(difficulty, rng), boxes, FIRST_OBSTACLE_X + gap + 6 * pitch, 0.4)
+
+
+def stakes(difficulty: float, rng: Generator) -> Tile:
+    half, gap = _lerp(0.17, 0.115, difficulty), _lerp(0.02, 0.14, difficulty)
+    pitch, apart = 2 * half + gap, rng.uniform(0.15, 0.19)
+    boxes = [
+        Box((x, side * apart, _BOTTOM / 2), (half, half, -_BOTTOM / 2), (0, 0, turn))
+        for x in FIRST_OBSTACLE_X + gap + half + pitch * np.arange(7)
+        for side in (-1, 1)
+        for turn in (0, math.pi / 4)
+    ]
+    return _over_a_pit(_pit(difficulty, rng), boxes, FIRST_OBSTACLE_X + gap + 7 * pitch, 0.1)
 
 
 def large_boxes(difficulty: float, rng: Generator) -> Tile:
@@ -129,6 +160,8 @@ KINDS: dict[str, Callable[[float, Generator], Tile]] = {
     "large_boxes": large_boxes,
     "small_boxes": small_boxes,
     "slope": slope,
+    "stones": stones,
+    "stakes": stakes,
 }
 
 

@@ -1,0 +1,58 @@
+"""Finds a recipe's mistakes before training starts, and not after hours."""
+
+from surefoot.errors import SurefootError
+from surefoot.policy.bundle import load_bundle
+from surefoot.policy.spec import PolicySpec
+from surefoot.settings import unknown
+from surefoot_training.algorithms.style import reference_windows
+from surefoot_training.config import PpoStage, Recipe, ReplayStage, TaskConfig
+from surefoot_training.recipe import policy_spec, stage_tasks
+from surefoot_training.tasks.course_tiles import course_tiles
+from surefoot_training.tasks.mentor import check_mentor
+from surefoot_training.tasks.rewards import NEED_A_CLOCK, REWARDS
+from surefoot_training.tasks.tiles import KINDS
+
+
+def _task_problem(task: TaskConfig, spec: PolicySpec) -> str:
+    kinds = [*KINDS, *task.terrain.courses]
+    for what, used, known in (
+        ("reward", task.rewards, REWARDS),
+        ("terrain", task.terrain.mix, kinds),
+        ("terrain", task.commands.speed_on, kinds),
+    ):
+        if strangers := [key for key in used if key not in known]:
+            return unknown(what, strangers[0], known)
+    for what, weights in (("reward", task.rewards), ("terrain", task.terrain.mix)):
+        if not any(weights.values()):
+            return f"no {what} has a weight"
+    if unused := [kind for kind in task.terrain.courses if kind not in task.terrain.mix]:
+        return f"the course {unused[0]} has no share in terrain.mix"
+    if not spec.gait_clock and (timed := [name for name in NEED_A_CLOCK if task.rewards.get(name)]):
+        return f"the reward {timed[0]} needs policy.gait_clock"
+    return ""
+
+
+def _stage_problem(stage: PpoStage | ReplayStage, recipe: Recipe) -> str:
+    if isinstance(stage, ReplayStage):
+        return "only an imitation stage has a teacher" if stage.teacher and stage.learn != "imitation" else ""
+    if stage.style and not any(stage.style.motions.values()):
+        return "no motion has a share"
+    if stage.keep_encoder and recipe.policy.symmetry == "augment":
+        return "keep_encoder does not go with `symmetry: augment`, which needs the images"
+    return ""
+
+
+def check_recipe(recipe: Recipe) -> None:
+    spec, tasks, stages = policy_spec(recipe), stage_tasks(recipe), recipe.stages.values()
+    for name, stage in recipe.stages.items():
+        if problem := _task_problem(tasks[name], spec) or _stage_problem(stage, recipe):
+            raise SurefootError(f"recipe {recipe.name}, stage {name}: {problem}")
+    if not any(stage.learn in ("policy", "imitation") for stage in stages):
+        raise SurefootError(f"recipe {recipe.name} has no `policy` or `imitation` stage, so nothing would ship")
+    for path in {path for task in tasks.values() for path in task.terrain.courses.values()}:
+        course_tiles(path)
+    for teacher in {stage.teacher for stage in stages if isinstance(stage, ReplayStage) and stage.teacher}:
+        check_mentor(load_bundle(teacher).spec, spec)
+    styles = [stage.style for stage in stages if isinstance(stage, PpoStage) and stage.style]
+    for motion in {motion for style in styles for motion, share in style.motions.items() if share}:
+        reference_windows(motion, spec)

@@ -1,0 +1,1 @@
+"""Reference motions for the motion prior: users' files, and our own planned gaits."""

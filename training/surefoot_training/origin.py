@@ -1,0 +1,66 @@
+"""Starts a run from a bundle, whose networks hold all that is needed to go on training them."""
+
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+
+from surefoot.errors import SurefootError
+from surefoot.policy.bundle import Bundle
+from surefoot.policy.spec import PolicySpec
+from surefoot_training.checkpoint import Checkpoint
+from surefoot_training.config import Recipe
+from surefoot_training.models.deployed import deployed
+from surefoot_training.models.networks import Networks
+
+_EXPLORATION = 0.2  # a bundle does not keep its own
+
+
+def _interface(spec: PolicySpec) -> dict[str, Any]:
+    data = spec.model_dump(include={"robot", "imu", "joints", "gait_clock", "camera"})
+    return data | {"observations": [term.model_dump(exclude={"trained_range"}) for term in spec.observations]}
+
+
+def start_from(bundle: Bundle, recipe: Recipe, spec: PolicySpec, networks: Networks) -> Checkpoint:
+    """Loads its weights. The recipe's first stages count as done, as far as they are those that made the bundle."""
+    refusal = f"{bundle.spec.name} is not a policy of the recipe {recipe.name}: "
+    remedy = ". To learn from it, name it as the `teacher` of an imitation stage."
+    ours, theirs = _interface(spec), _interface(bundle.spec)
+    if different := [key for key in ours if ours[key] != theirs[key]]:
+        raise SurefootError(f"{refusal}they differ in {', '.join(different)}{remedy}")
+    for name, module in deployed(networks, spec, recipe.policy).items():
+        if not (network := getattr(bundle, name)):
+            continue
+        graph, own = onnx.load(bundle.path / f"{name}.onnx", load_external_data=False).graph, module.state_dict()
+        for stored in graph.initializer:
+            if stored.name in own and own[stored.name].shape == tuple(stored.dims):
+                own[stored.name].copy_(torch.tensor(onnx.numpy_helper.to_array(stored)))
+        inputs = {key: torch.rand(shape) for key, shape in network.inputs.items()}
+        with torch.no_grad():
+            output = module.eval()(*inputs.values())[0]
+        if not np.allclose(output, network({key: value.numpy() for key, value in inputs.items()})[0], atol=1e-3):
+            raise SurefootError(f"{refusal}its {name} network has other layers{remedy}")
+    networks.train().policy.distribution.log_std_param.data.fill_(np.log(_EXPLORATION))
+
+    made, checkpoint = bundle.spec.provenance, Checkpoint(recipe.model_dump(mode="json"))
+    for (name, stage), done in zip(recipe.stages.items(), made.get("stages", ()), strict=False):
+        if name != done:
+            break
+        checkpoint.iterations[name] = stage.iterations
+    checkpoint.origin = {
+        "hash": bundle.hash,
+        "stages": list(checkpoint.iterations),
+        "estimator": bool(bundle.estimator),
+    }
+    checkpoint.origin |= {key: made.get(key, 0) for key in ("steps", "minutes")}
+    left = [(name, stage) for name, stage in recipe.stages.items() if name not in checkpoint.iterations]
+    if not left:
+        raise SurefootError(f"{bundle.spec.name} has been through every stage of {recipe.name}. Add one.")
+    for name, stage in left:
+        if stage.learn == "imitation" and not stage.teacher:
+            raise SurefootError(
+                f"stage {name} imitates the run's own teacher, which a bundle does not keep. Name a `teacher`, "
+                f"or remove the stage with `{name}: null`."
+            )
+    return checkpoint
