@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from surefoot.terrain.geometry import HeightField, Mesh, Terrain
+from surefoot.terrain.geometry import HeightField, Mesh, Terrain, join_meshes
 from surefoot_training.recipe import load_recipe
 from surefoot_training.tasks.edges import detect_edges
 from surefoot_training.tasks.tiles import make_tile
@@ -19,22 +19,14 @@ def gridded(terrain: Terrain) -> Mesh:
     return HeightField((-1, -4), CELL_M, heights).mesh()
 
 
-def joined(meshes: list[Mesh]) -> Mesh:
-    starts = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
-    places = 12 * np.array([(*divmod(index, COLUMNS), 0) for index in range(len(meshes))])
-    return (
-        np.vstack([vertices + place for (vertices, _), place in zip(meshes, places, strict=True)]),
-        np.vstack([faces + start for (_, faces), start in zip(meshes, starts, strict=False)]),
-    )
-
-
 def main() -> None:
     rng, mix = np.random.default_rng(0), load_recipe("hiking-walk").task["terrain"]["mix"]
     kinds = [kind for kind, share in mix.items() for _ in range(share * COLUMNS // 100)]
     tiles = [make_tile(kind, (level + 0.5) / LEVELS, 0.3, rng).terrain for level in range(LEVELS) for kind in kinds]
+    places = 12 * np.array([(*divmod(index, COLUMNS), 0) for index in range(len(tiles))])
     print("| terrain | triangles | edges | seconds |\n|---|---|---|---|")
     for name, make in (("boxes and height fields", Terrain.mesh), ("a 5 cm grid", gridded)):
-        mesh = joined([make(tile) for tile in tiles])
+        mesh = join_meshes([make(tile) for tile in tiles], places)
         started_s = time.perf_counter()
         edges = detect_edges(mesh)
         print(f"| {name} | {len(mesh[1]):,} | {len(edges):,} | {time.perf_counter() - started_s:.1f} |", flush=True)

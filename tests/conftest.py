@@ -25,6 +25,7 @@ def pytest_configure(config):
         config.environments = {
             "demo": environment("ros", "3.12", ["runtime", "ros"]),
             "runtime": environment("runtime", "3.12", ["runtime"]),
+            "isaaclab": environment("isaaclab", "3.12", ["isaaclab"]),
             "oldest": environment("oldest", "3.10", ["runtime", "oldest", "samples"]),
         }
 

@@ -1,5 +1,7 @@
 """The Hiking paper's objective, and starting from a bundle."""
 
+from itertools import pairwise
+
 import mujoco
 import numpy as np
 import pytest
@@ -140,7 +142,7 @@ def test_a_robot_that_moves_as_the_reference_gives_its_states(tmp_path):
     env.reset()
     clip, batch = Planner(env.spec.description).plan(GAITS["run"][0]), env.simulator._batch
     rows = np.hstack([clip.position, clip.rotation.as_quat(scalar_first=True), clip.joints])
-    for before, row in zip(rows[:10], rows[1:11], strict=True):
+    for before, row in pairwise(rows[:11]):
         batch.bind("qpos")[0] = row
         mujoco.mj_differentiatePos(env.simulator._assigned[0], batch.bind("qvel")[0], 0.02, before, row)
         env.motion = type(env.motion)(env.simulator.state(), env.ground)

@@ -1,5 +1,6 @@
 """The commands train and export."""
 
+import contextlib
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -23,7 +24,7 @@ def _parser() -> Parser:
     )
     shipped = sorted(path.stem for path in RECIPES.glob("*.yaml") if not path.stem.endswith("-base"))
     train.add_argument("recipe", help=f"{', '.join(shipped)}, or a YAML file")
-    train.add_argument("--sim", choices=SIMULATORS, default="mujoco", help="warp is for NVIDIA GPUs")
+    train.add_argument("--sim", choices=SIMULATORS, default="mujoco", help="warp and isaaclab are for NVIDIA GPUs")
     train.add_argument("--envs", type=at_least(1), help="in every stage")
     train.add_argument("--iterations", type=at_least(1), help="of every stage")
     train.add_argument("--seed", type=at_least(0))
@@ -91,7 +92,8 @@ def _train(args: Namespace) -> int:
     if args.processes > 1 and cluster.SIZE == 1:
         cluster.start(args.processes, sys.argv[1:], trainer.simulator.device)
     try:
-        trainer.train()
+        with contextlib.redirect_stdout(sys.stderr):  # Isaac Lab prints
+            trainer.train()
     except KeyboardInterrupt:
         print(f"Stopped. The same command resumes from the last checkpoint in {run}.", file=sys.stderr)
         raise

@@ -1,5 +1,6 @@
 """A recipe's typed settings."""
 
+import math
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -132,6 +133,10 @@ class Stage(Settings):
     steps: int = Field(24, ge=1)  # of every environment, in each iteration
     learning_rate: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (2e-3, 2e-3)  # first, last
     task: dict[str, Any] = Field(default_factory=dict)  # changes to the task, from this stage on
+
+    def rate_at(self, iteration: int) -> float:
+        start, end = self.learning_rate
+        return end + (start - end) * (1 + math.cos(math.pi * min(iteration / self.iterations, 1))) / 2
 
 
 class Style(Settings):

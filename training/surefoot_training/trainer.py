@@ -2,7 +2,6 @@
 
 import fcntl
 import math
-import pkgutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -24,11 +23,11 @@ from surefoot_training.config import PpoStage, Recipe, ReplayStage
 from surefoot_training.models.networks import Networks
 from surefoot_training.origin import start_from
 from surefoot_training.recipe import policy_spec, stage_tasks
-from surefoot_training.simulators import SIMULATORS
-from surefoot_training.simulators.base import Simulator
+from surefoot_training.simulators import load_simulator
 from surefoot_training.tasks.env import WalkingEnv
 
 SAVE_EVERY_S = 30.0
+Learner = PpoLearner | ReplayLearner
 
 
 class Trainer:
@@ -39,16 +38,16 @@ class Trainer:
         self.spec, self.tasks = policy_spec(recipe), stage_tasks(recipe)
         self.last_figures: dict[str, float] = {}
         check_recipe(recipe)
-        self.simulator: type[Simulator] = pkgutil.resolve_name(SIMULATORS[simulator])
+        self.simulator = load_simulator(simulator)
         torch.manual_seed(recipe.seed)
         self.networks = Networks(self.spec, recipe)
         self.checkpoint = Checkpoint(recipe.model_dump(mode="json"))
         if cluster.LEADS and (run / FILE).exists():
-            self._resume(Checkpoint.load(run), origin)
+            self.resume(Checkpoint.load(run), origin)
         elif cluster.LEADS and origin:
             self.checkpoint = start_from(origin, recipe, self.spec, self.networks)
 
-    def _resume(self, saved: Checkpoint, origin: Bundle | None) -> None:
+    def resume(self, saved: Checkpoint, origin: Bundle | None = None) -> None:
         """Stages may be lengthened or added. What has been trained must still be what the recipe says."""
         old, new = Recipe.model_validate(saved.recipe), self.recipe
         changed = [key for key in ("robot", "seed", "task") if getattr(old, key) != getattr(new, key)]
@@ -122,63 +121,60 @@ class Trainer:
         env.ground.load_state_dict(self.checkpoint.curriculum)
         return env
 
-    def _train_stage(self, number: int, name: str, stage: PpoStage | ReplayStage) -> None:
-        checkpoint, last_save = self.checkpoint, time.monotonic()
-        first = checkpoint.iterations.get(name, 0)
-        env = self.make_env(name, (hash((self.recipe.seed, number, first)) + cluster.RANK) % 2**32)
-        learner: PpoLearner | ReplayLearner
+    def make_learner(self, name: str, env: WalkingEnv) -> Learner:
+        stage = self.recipe.stages[name]
+        learner: Learner
         if isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks, self.recipe.policy.symmetry == "augment")
         else:
             learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)
-        if first and checkpoint.optimizer:
-            learner.optimizer.load_state_dict(checkpoint.optimizer)
+        if name in self.checkpoint.iterations and self.checkpoint.optimizer:
+            learner.optimizer.load_state_dict(self.checkpoint.optimizer)
+        return learner
 
-        title = f"{name} ({number + 1}/{len(self.recipe.stages)})"
+    def _train_stage(self, number: int, name: str, stage: PpoStage | ReplayStage) -> None:
+        first, last_save = self.checkpoint.iterations.get(name, 0), time.monotonic()
+        env = self.make_env(name, (hash((self.recipe.seed, number, first)) + cluster.RANK) % 2**32)
+        learner, title = self.make_learner(name, env), f"{name} ({number + 1}/{len(self.recipe.stages)})"
         bar = tqdm(
-            desc=title,
-            total=stage.iterations,
-            initial=first,
-            mininterval=2.0,
-            smoothing=0.05,
-            disable=not cluster.LEADS,
+            None, title, stage.iterations, initial=first, mininterval=2, smoothing=0.05, disable=not cluster.LEADS
         )
-        with (
-            bar,
-            SummaryWriter(self.run / name, purge_step=first, flush_secs=10) if cluster.LEADS else nullcontext() as log,
-        ):
+        writer = SummaryWriter(self.run / name, purge_step=first, flush_secs=10) if cluster.LEADS else nullcontext()
+        with bar, writer as log:
             for iteration in range(first, stage.iterations):
-                start, end = stage.learning_rate
-                rate = end + (start - end) * (1 + math.cos(math.pi * iteration / stage.iterations)) / 2
-                figures = learner.iterate(iteration, rate) | env.report()
-                if not all(math.isfinite(value) for value in figures.values()):
-                    raise SurefootError(f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept.")
+                figures = self.review(name, iteration, learner.iterate(iteration, stage.rate_at(iteration)), env)
                 if log:
                     for key, value in figures.items():
                         log.add_scalar(key, value, iteration)
-                self._note_ranges(env)
                 bar.set_postfix(
                     reward=figures["episode/reward_rate"], level=float(env.ground.level.float().mean()), refresh=False
                 )
                 bar.update()
                 now = time.monotonic()
                 if now - last_save > SAVE_EVERY_S or iteration + 1 == stage.iterations:
-                    checkpoint.iterations[name] = iteration + 1
-                    checkpoint.seconds[name] = checkpoint.seconds.get(name, 0.0) + now - last_save
-                    checkpoint.processes |= {name: cluster.SIZE} if cluster.SIZE > 1 else {}
-                    checkpoint.optimizer = learner.optimizer.state_dict()
-                    checkpoint.curriculum |= env.ground.state_dict()
-                    self._save()
+                    self.save_stage(name, iteration + 1, now - last_save, learner, env)
                     last_save = now
         if not cluster.agree(self.networks):
             raise SurefootError(f"the processes ended stage {name} with different weights. The first one's are kept.")
-        self.last_figures = figures
 
-    def _note_ranges(self, env: WalkingEnv) -> None:
-        """Tracks each input's usual extremes: the mean over recent iterations of a batch's least and greatest."""
+    def review(self, name: str, iteration: int, losses: dict[str, float], env: WalkingEnv) -> dict[str, float]:
+        """After each iteration. Returns its figures."""
+        self.last_figures = figures = losses | env.report()
+        if not all(math.isfinite(value) for value in figures.values()):
+            raise SurefootError(f"stage {name} diverged at iteration {iteration}. The last checkpoint is kept.")
+        # Each input's usual extremes: the mean over recent iterations of a batch's least and greatest.
         for group, history in env.histories.items():
             seen = torch.stack(history.newest.aminmax(dim=0)).cpu()
             self.checkpoint.ranges[group] = self.checkpoint.ranges.get(group, seen).lerp(seen, 0.02)
+        return figures
+
+    def save_stage(self, name: str, done: int, more_s: float, learner: Learner, env: WalkingEnv) -> None:
+        checkpoint = self.checkpoint
+        checkpoint.iterations[name], checkpoint.seconds[name] = done, checkpoint.seconds.get(name, 0.0) + more_s
+        checkpoint.processes |= {name: cluster.SIZE} if cluster.SIZE > 1 else {}
+        checkpoint.optimizer = learner.optimizer.state_dict()
+        checkpoint.curriculum |= env.ground.state_dict()
+        self._save()
 
     def _save(self) -> None:
         self.checkpoint.networks = self.networks.state_dict()

@@ -1,6 +1,7 @@
 """Terrain as boxes and an optional height field."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -73,6 +74,14 @@ class HeightField:
         return vertices, (first + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3)
 
 
+def join_meshes(meshes: Sequence[Mesh], places: Array) -> Mesh:
+    starts = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
+    return (
+        np.vstack([vertices + place for (vertices, _), place in zip(meshes, places, strict=True)]),
+        np.vstack([faces + start for (_, faces), start in zip(meshes, starts, strict=False)]),
+    )
+
+
 _CORNERS = np.array([[x, y, z] for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
 _SIDES = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
 
@@ -112,8 +121,7 @@ class Terrain:
         faces = (_SIDES[:, [0, 1, 2, 0, 2, 3]] + 8 * np.arange(len(centers))[:, None, None]).reshape(-1, 3)
         if self.field is None:
             return vertices, faces
-        more_vertices, more_faces = self.field.mesh()
-        return np.vstack([vertices, more_vertices]), np.vstack([faces, more_faces + len(vertices)])
+        return join_meshes([(vertices, faces), self.field.mesh()], np.zeros((2, 3)))
 
     def add_to(self, spec: mujoco.MjSpec) -> None:
         for box in self.boxes:

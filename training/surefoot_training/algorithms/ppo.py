@@ -82,25 +82,37 @@ class PpoLearner:
         return obs.exclude("style", *([] if self._needs_images else ["depth"]))
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
-        ppo, log_std = self._ppo, self._actor.distribution.log_std_param
-        if iteration == 0 and self._stage.noise:
-            log_std.data.fill_(math.log(self._stage.noise))
-        ppo.cap = learning_rate
-        ppo.learning_rate = self.optimizer.param_groups[0]["lr"]
-        self.optimizer.set_rate(ppo.learning_rate)
+        self.begin(iteration, learning_rate)
         with torch.no_grad():
             for _ in range(self._stage.steps):
-                actions = self._networks.escort(ppo.act(self._obs), self._obs, self._env.commands)
-                obs, rewards, dones, extras = self._env.step(actions)
-                if self._prior:
-                    rewards = rewards + self._prior.reward(obs["style"], dones)
-                self._obs = self._to_store(obs)
-                ppo.process_env_step(self._obs, rewards, dones, extras)
-            ppo.compute_returns(self._obs)
-        losses = ppo.update()
+                self.record(*self._env.step(self.act()))
+        return self.learn()
+
+    # An iteration's parts, which Isaac Lab's runner calls by itself.
+
+    def begin(self, iteration: int, learning_rate: float) -> None:
+        if iteration == 0 and self._stage.noise:
+            self._actor.distribution.log_std_param.data.fill_(math.log(self._stage.noise))
+        self._ppo.cap = learning_rate
+        self._ppo.learning_rate = self.optimizer.param_groups[0]["lr"]
+        self.optimizer.set_rate(self._ppo.learning_rate)
+
+    def act(self) -> Tensor:
+        return self._networks.escort(self._ppo.act(self._obs), self._obs, self._env.commands)
+
+    def record(self, obs: TensorDict, rewards: Tensor, dones: Tensor, extras: dict[str, Tensor]) -> None:
+        if self._prior:
+            rewards = rewards + self._prior.reward(obs["style"], dones)
+        self._obs = self._to_store(obs)
+        self._ppo.process_env_step(self._obs, rewards, dones, extras)
+
+    def learn(self) -> dict[str, float]:
+        with torch.no_grad():
+            self._ppo.compute_returns(self._obs)
+        losses = self._ppo.update()
         return (self._prior.update() if self._prior else {}) | {
             "loss/value": losses["value"],
             "loss/surrogate": losses["surrogate"],
-            "learning/rate": ppo.learning_rate,
-            "learning/noise": float(log_std.detach().exp().mean()),
+            "learning/rate": self._ppo.learning_rate,
+            "learning/noise": float(self._actor.distribution.log_std_param.detach().exp().mean()),
         }

@@ -13,7 +13,8 @@ from surefoot.robots.state import TICK_S
 from surefoot.terrain.geometry import Terrain
 from surefoot_training.config import Body
 from surefoot_training.simulators.base import BatchState, Dynamics, View
-from surefoot_training.simulators.models import STATE_FIELDS, VIEW_FIELDS, TileModels
+from surefoot_training.simulators.body import STATE_FIELDS, VIEW_FIELDS, BodyArrays
+from surefoot_training.simulators.models import TileModels
 
 
 class MujocoSimulator:
@@ -24,7 +25,8 @@ class MujocoSimulator:
     def __init__(
         self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, kind: Body
     ) -> None:
-        self._tiles = TileModels(spec, terrains, dynamics, kind, self.device)
+        self._tiles = TileModels(spec, terrains, dynamics, kind)
+        self._body = BodyArrays(spec, self._tiles.models[0], self.device)
         model = self._tiles.models[0]
         self._assigned = [model] * envs
         self._batch = Batch(model, envs, torch.get_num_threads())
@@ -40,16 +42,16 @@ class MujocoSimulator:
             self._assigned[env] = self._tiles.models[index]
         self._batch.set_models(self._assigned)
         self._batch.reset(ids.numpy(), stage=mujoco.mjtStage.mjSTAGE_NONE)
-        self._targets[ids] = joints = self._tiles.all_joints(joint_position)
-        self._data["qpos"][ids] = self._tiles.pose(position, yaw, joints).double()
+        self._targets[ids] = joints = self._body.all_joints(joint_position)
+        self._data["qpos"][ids] = self._body.pose(position, yaw, joints).double()
         self._diverged[ids] = False
         self._batch.forward(ids.numpy())
 
     def step(self, targets: Tensor, delay_s: Tensor) -> None:
-        previous, self._targets = self._targets, self._tiles.all_joints(targets)
+        previous, self._targets = self._targets, self._body.all_joints(targets)
         before = self._data["time"].clone()
-        controls = self._tiles.controls(previous, self._targets, delay_s)
-        self._batch.rollout(self._tiles.substeps, controls.numpy(), record=())
+        controls = self._body.controls(previous, self._targets, delay_s)
+        self._batch.rollout(self._body.substeps, controls.numpy(), record=())
         # MuJoCo restarts a simulation that diverges, which shows in its clock.
         self._diverged = (self._data["time"] - before - TICK_S).abs().ravel() > 1e-6
 
@@ -57,11 +59,11 @@ class MujocoSimulator:
         self._data["qvel"][:, :2] += velocity_world
 
     def state(self) -> BatchState:
-        return self._tiles.state(self._data, self._diverged)
+        return self._body.state(self._data, self._diverged)
 
     def view(self, ids: Tensor) -> View:
         if "geom_xpos" not in self._data:
             # Bound late: copying every shape's pose slows a task that has no camera.
             self._data |= self._bind(VIEW_FIELDS)
             self._batch.forward()
-        return self._tiles.view(self._data, ids)
+        return self._body.view(self._data, ids)

@@ -16,7 +16,8 @@ from surefoot.terrain.geometry import Terrain
 from surefoot_training.cluster import accelerator
 from surefoot_training.config import Body
 from surefoot_training.simulators.base import BatchState, Dynamics, View
-from surefoot_training.simulators.models import STATE_FIELDS, VIEW_FIELDS, TileModels
+from surefoot_training.simulators.body import STATE_FIELDS, VIEW_FIELDS, BodyArrays
+from surefoot_training.simulators.models import TileModels
 
 # What differs from one tile's model to the next.
 _MODEL_FIELDS = (
@@ -39,7 +40,8 @@ class WarpSimulator:
     def __init__(
         self, spec: PolicySpec, terrains: Sequence[Terrain], dynamics: Sequence[Dynamics], envs: int, kind: Body
     ) -> None:
-        self._tiles = TileModels(spec, terrains, dynamics, kind, self.device)
+        self._tiles = TileModels(spec, terrains, dynamics, kind)
+        self._body = BodyArrays(spec, self._tiles.models[0], self.device)
         host = self._host_model(terrains[0])
         with wp.ScopedDevice(str(self.device)):
             model = mujoco_warp.put_model(host, batch_sizes=dict.fromkeys(_MODEL_FIELDS, envs))
@@ -99,15 +101,15 @@ class WarpSimulator:
         # Warp places static shapes only once. The robot's are placed again below.
         data["geom_xpos"][ids] = tables["geom_pos"][tile]
         data["geom_xquat"][ids] = tables["geom_quat"][tile]
-        self._targets[ids] = joints = self._tiles.all_joints(joint_position)
-        data["qpos"][ids] = self._tiles.pose(position, yaw, joints)
+        self._targets[ids] = joints = self._body.all_joints(joint_position)
+        data["qpos"][ids] = self._body.pose(position, yaw, joints)
         for name in ("qvel", "qacc_warmstart", "actuator_force", "sensordata", "overflow"):
             data[name].index_fill_(0, ids, 0)
         self._kinematics()
 
     def step(self, targets: Tensor, delay_s: Tensor) -> None:
-        previous, self._targets = self._targets, self._tiles.all_joints(targets)
-        for control in self._tiles.controls(previous, self._targets, delay_s).unbind(1):
+        previous, self._targets = self._targets, self._body.all_joints(targets)
+        for control in self._body.controls(previous, self._targets, delay_s).unbind(1):
             self._data["ctrl"].copy_(control)
             self._step()
         self._kinematics()
@@ -116,7 +118,7 @@ class WarpSimulator:
         self._data["qvel"][:, :2] += velocity_world
 
     def state(self) -> BatchState:
-        return self._tiles.state(self._data, self._data["overflow"] & _BROKEN != 0)
+        return self._body.state(self._data, self._data["overflow"] & _BROKEN != 0)
 
     def view(self, ids: Tensor) -> View:
-        return self._tiles.view(self._data, ids)
+        return self._body.view(self._data, ids)
