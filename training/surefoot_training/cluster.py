@@ -56,10 +56,10 @@ def from_leader(value: T) -> T:
 
 
 def everywhere(holds: bool) -> bool:
-    flag = torch.tensor(int(holds))
+    answers = [holds] * SIZE
     if SIZE > 1:
-        distributed.all_reduce(flag, distributed.ReduceOp.MIN)
-    return bool(flag)
+        distributed.all_gather_object(answers, holds)
+    return all(answers)
 
 
 def agree(network: nn.Module) -> bool:

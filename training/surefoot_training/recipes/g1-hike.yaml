@@ -120,6 +120,85 @@ stages:
     batches: 32
     learning_rate: [3.0e-3, 1.0e-4]
 
+  # The teacher takes risks that only its exact knowledge makes safe. From here on the policy finds its own margins.
+  appraise:
+    learn: critic
+    iterations: 30
+    envs: 1536
+    epochs: 4
+    minibatches: 12
+    lam: 0.99
+    noise: 0.2
+    learning_rate: [3.0e-3, 1.0e-3]
+    task:
+      body: waist
+      terrain:
+        mix: {rough: 4, rough_stand: 9, gaps: 16, stairs_up: 23, stairs_down: 23, small_boxes: 11, slope: 3}
+        difficulty: [0.35, 1.0]
+        barriers: 0.5
+        demotion: 0.5
+      commands: {any_speed: 0.45, turn: 0.3}
+      randomisation: {friction_skew: 1.2, push_m_s: 0.7, push_every_s: 3}
+      rewards: {alive: 3.0, fall: -22.0, waiting: -6.0, tracking_error: -3.5, heading_error: -0.3, joint_limits: -6.0}
+  hone:
+    learn: policy
+    keep_encoder: true
+    iterations: 232
+    envs: 2048
+    epochs: 2
+    minibatches: 6
+    entropy: 0.001
+    lam: 0.96
+    learning_rate: [5.0e-4, 3.5e-4]
+  pace:
+    learn: policy
+    keep_encoder: true
+    iterations: 290
+    envs: 2048
+    epochs: 2
+    minibatches: 4
+    entropy: 0
+    noise: 0.17
+    learning_rate: [2.0e-4, 6.0e-5]
+    task:
+      terrain: {mix: {rough: 7, rough_stand: 8, gaps: 15, stairs_up: 25, stairs_down: 25}}
+      commands: {speed_on: {rough: [0.9, 1.0]}}
+      randomisation: {friction_skew: 1.0}
+  cruise:
+    learn: policy
+    keep_encoder: true
+    iterations: 110
+    envs: 2048
+    epochs: 2
+    minibatches: 4
+    entropy: 0
+    noise: 0.15
+    learning_rate: [2.0e-4, 1.0e-4]
+    task:
+      terrain: {mix: {rough: 24, rough_stand: 12}}
+      commands: {any_speed: 0.6}
+      rewards: {cruising_error: -12.0}
+  polish:
+    learn: policy
+    keep_encoder: true
+    iterations: 70
+    envs: 2048
+    epochs: 2
+    minibatches: 4
+    entropy: 0
+    learning_rate: [1.8e-4, 3.0e-5]
+    task:
+      body: full
+      commands: {speed_on: {rough: [0.2, 0.4]}, any_speed: 0.35}
+  estimate_again:
+    learn: estimator
+    iterations: 80
+    envs: 256
+    steps: 16
+    batches: 32
+    buffer: 330000
+    learning_rate: [2.0e-3, 5.0e-5]
+
 benchmark:
   - {course: "stairs_up:rise=0.23"}
   - {course: "stairs_down:rise=0.23"}
