@@ -90,6 +90,17 @@ def test_a_fault_of_the_body_damps_until_armed_again(tmp_path, fault, reason):
     rig.start()
 
 
+def test_a_joint_that_a_landing_presses_past_its_stop_does_not_drop_the_robot():
+    rig, pressed = Rig().start(), np.where(np.arange(29) == 4, -1.2, REST.position)
+    for _ in range(3):
+        rig.tick(4, joint_position=pressed)
+        rig.tick()
+    assert rig.status.mode is Mode.RUNNING
+    rig.supervisor.damp()
+    rig.tick(joint_position=pressed)
+    assert "past its limit" in rig.arm()
+
+
 @pytest.mark.parametrize(
     "targets",
     [None, replace(REST, position=REST.position * np.nan), replace(REST, kp=-REST.kp), replace(REST, kd=REST.kp)],

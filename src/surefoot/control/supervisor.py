@@ -7,7 +7,7 @@ import numpy as np
 from surefoot.control.posture import Move, Postures
 from surefoot.control.status import Mode, Status
 from surefoot.errors import SurefootError
-from surefoot.geometry import tilt_of
+from surefoot.geometry import Array, tilt_of
 from surefoot.policy.bundle import Bundle
 from surefoot.policy.runner import PolicyRunner
 from surefoot.policy.spec import MAX_KD, MAX_KP
@@ -18,7 +18,7 @@ COMMAND_TIMEOUT_S = 0.05  # from the state that a command answers
 STATE_TIMEOUT_S = 0.1
 MAX_TILT_RAD = 1.0
 MAX_ARMING_TILT_RAD = 0.5
-JOINT_MARGIN_RAD = 0.25  # past its limit; hard landings press joints into their stops
+JOINT_MARGIN_RAD, _PRESSED_S = 0.25, 0.1  # past its limit; a hard landing presses a joint into its stop for a moment
 MAX_LAG_RAD, _SAG_NM = 0.4, 20.0  # while standing up; a soft joint may sag further under the robot's weight
 _LAG_S = 0.3  # a limb that was swinging takes a moment to be caught
 _STILL = np.zeros(3)
@@ -53,7 +53,7 @@ class Supervisor:
         self._command: MotorCommand | None = None
         self._move: Move | None = None
         self._sit_reason, self._followed_s = "", 0.0
-        self._observed_s = -math.inf
+        self._observed_s = self._in_range_s = -math.inf
         self._balance = self._applied = self._damping
 
     def set_state(self, state: RobotState) -> None:
@@ -61,6 +61,11 @@ class Supervisor:
         if state.is_valid():
             self._state = state
             self._postures.watch(state)
+            if not self._out_of_range(state).any():
+                self._in_range_s = state.time_s
+
+    def _out_of_range(self, state: RobotState) -> Array:
+        return (state.joint_position < self._lower) | (state.joint_position > self._upper)
 
     def set_command(self, command: MotorCommand) -> None:
         targets = command.targets
@@ -141,8 +146,9 @@ class Supervisor:
             return "no valid state from the robot"
         if (tilt := tilt_of(state.orientation[0])) > max_tilt_rad:
             return f"the robot is tilted by {tilt:.2f} rad"
-        beyond = (state.joint_position < self._lower) | (state.joint_position > self._upper)
-        return f"{self._robot.joint_names[beyond.argmax()]} is past its limit" if beyond.any() else ""
+        if state.time_s - self._in_range_s > _PRESSED_S * self.status.upright:
+            return f"{self._robot.joint_names[self._out_of_range(state).argmax()]} is past its limit"
+        return ""
 
     def _lose_policy(self, reason: str) -> None:
         status = self.status
