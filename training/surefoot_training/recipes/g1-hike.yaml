@@ -198,6 +198,23 @@ stages:
     batches: 32
     buffer: 330000
     learning_rate: [2.0e-3, 5.0e-5]
+  halt:
+    learn: policy
+    keep_encoder: true
+    iterations: 85
+    envs: 2048
+    epochs: 2
+    minibatches: 4
+    entropy: 0
+    lam: 0.97
+    noise: 0.15
+    learning_rate: [2.2e-4, 4.0e-5]
+    task:
+      # Learning to hold its speed made it worse at stopping on stairs.
+      terrain:
+        mix: {rough: 8, rough_stand: 5, gaps: 12, stairs_up: 50, stairs_down: 24, platform_up: 7, small_boxes: 7}
+      commands: {pause: 0.7, turn: 0.08, any_speed: 0.2}
+      randomisation: {push_m_s: 0.6, push_every_s: 5}
 
 benchmark:
   - {course: "stairs_up:rise=0.23"}
