@@ -12,7 +12,7 @@ from surefoot_training.config import TerrainConfig
 from surefoot_training.tasks.course_tiles import course_tiles
 from surefoot_training.tasks.edges import detect_edges, exposed
 from surefoot_training.tasks.rays import RayCaster
-from surefoot_training.tasks.tiles import KINDS, STANDING_KIND, X_RANGE, Y_RANGE, make_tile, rough
+from surefoot_training.tasks.tiles import STANDING_KIND, X_RANGE, Y_RANGE, make_tile
 
 CELL_M = 0.03
 PATCHES = 32
@@ -51,7 +51,6 @@ class Ground:
         shares = np.cumsum([config.mix[kind] for kind in self.kinds])
         self.kind = torch.as_tensor(np.searchsorted(shares / shares[-1], (np.arange(envs) + 0.5) / envs), device=device)
         self.has_goals = torch.tensor([kind != STANDING_KIND for kind in self.kinds], device=device)[self.kind]
-        self.is_open = torch.tensor([KINDS.get(kind) is rough for kind in self.kinds], device=device)[self.kind]
         self.level = torch.zeros_like(self.kind)
         self.tile = torch.zeros_like(self.kind)
 

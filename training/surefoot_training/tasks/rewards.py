@@ -92,14 +92,6 @@ def tracking_error(step: Step) -> Tensor:
 
 
 @reward
-def cruising_error(step: Step) -> Tensor:
-    """The relative error in speed, on ground with no obstacle to slow down for."""
-    wanted = step.command[:, 0]
-    error = (wanted - step.mean_velocity[:, 0]).abs() / wanted.clamp(0.3, 0.6)
-    return error.clamp(max=0.5) * (step.now.ground.is_open & (wanted > 0.1))
-
-
-@reward
 def turn_rate(step: Step) -> Tensor:
     return torch.exp(-(step.command[:, 2] - step.now.state.angular_velocity_body[:, 2]).square() / 0.25)
 
