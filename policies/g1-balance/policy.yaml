@@ -137,6 +137,7 @@ provenance:
   recipe: g1-balance
   commit: '1560881'
   seed: 0
+  stages: [walk, climb, catch, sway, copy]
   steps: 20656128
   minutes: 47.6
   benchmark:

@@ -238,6 +238,7 @@ provenance:
   recipe: g1-hike
   commit: '1560881'
   seed: 0
+  stages: [walk, climb, see, leap, steady, harden, sway, follow, practise, finish, estimate]
   steps: 119955456
   minutes: 102.8
   benchmark:

@@ -19,7 +19,7 @@ def make_env(simulator, envs, kinds, *changes):
     mix = dict.fromkeys(KINDS, 0) | dict.fromkeys(kinds, 1)
     terrain = {"mix": mix, "levels": 1, "variants": 4, "walls": 0, "difficulty": [0.5, 0.5]}
     task = [f"task.terrain={terrain}", "task.body=full", "task.commands={pause: 0, wander: 0, any_speed: 0}"]
-    stages = "stages={walk: null, climb: null, calm: null, pace: null, see: {teacher: g1-hike}}"
+    stages = "stages={walk: null, climb: null, calm: null, pace: null, descend: null, see: {teacher: g1-hike}}"
     recipe = load_recipe("g1-quick", [*task, f"task.randomisation={CALM}", stages, *changes], {"envs": envs})
     return Trainer(recipe, Path("unused"), simulator).make_env("see", 0)
 

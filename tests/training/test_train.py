@@ -16,6 +16,7 @@ stages:
   climb: null
   calm: null
   pace: null
+  descend: null
   estimate: {learn: estimator, iterations: 9}
 benchmark: [{course: flat}]
 trials: 1
@@ -53,7 +54,7 @@ def test_train_resume_export_and_eval(tmp_path):
 
 def test_each_learner_learns(tmp_path):
     stages = [
-        "stages={climb: null, calm: null, pace: null, walk: {iterations: 70, envs: 256}}",
+        "stages={climb: null, calm: null, pace: null, descend: null, walk: {iterations: 70, envs: 256}}",
         "stages.see={iterations: 12, envs: 64, batch: 128, teacher_drives: 12}",
         "stages.estimate={learn: estimator, iterations: 12, envs: 64, batch: 128}",
     ]
@@ -68,7 +69,7 @@ def test_each_learner_learns(tmp_path):
 @pytest.mark.heavy
 def test_the_critic_and_then_the_policy_learn_by_themselves(tmp_path):
     def changed_by(*stages):
-        kept = "stages={climb: null, calm: null, pace: null}"
+        kept = "stages={climb: null, calm: null, pace: null, descend: null}"
         recipe = load_recipe("g1-quick", [*SMALL_GROUND, kept, *stages], {"envs": 8, "iterations": 1})
         before = Checkpoint.load(tmp_path).networks if stages else {}
         Trainer(recipe, tmp_path).train()

@@ -63,6 +63,8 @@ def _benchmark(bundle: Bundle, recipe: Recipe) -> list[dict[str, Any]]:
 
 def _show(bundle: Bundle, as_json: bool) -> None:
     figures = {"bundle": str(bundle.path), "hash": bundle.hash, **bundle.spec.provenance}
+    if not as_json:
+        figures["stages"] = ", ".join(figures["stages"])
     if not as_json and (rows := figures.get("benchmark")):
         width = max(len(row["course"]) for row in rows)
         figures["benchmark"] = [

@@ -5,16 +5,24 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
+from pydantic import BaseModel
 
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle
 from surefoot.policy.spec import PolicySpec
+from surefoot.settings import validate
 from surefoot_training.checkpoint import Checkpoint
 from surefoot_training.config import Recipe
 from surefoot_training.models.deployed import deployed
 from surefoot_training.models.networks import Networks
 
 _EXPLORATION = 0.2  # a bundle does not keep its own
+
+
+class _Made(BaseModel):
+    stages: tuple[str, ...] = ()
+    steps: int = 0
+    minutes: float = 0.0
 
 
 def _interface(spec: PolicySpec) -> dict[str, Any]:
@@ -43,8 +51,9 @@ def start_from(bundle: Bundle, recipe: Recipe, spec: PolicySpec, networks: Netwo
             raise SurefootError(f"{refusal}its {name} network has other layers{remedy}")
     networks.train().policy.distribution.log_std_param.data.fill_(np.log(_EXPLORATION))
 
-    made, checkpoint = bundle.spec.provenance, Checkpoint(recipe.model_dump(mode="json"))
-    for (name, stage), done in zip(recipe.stages.items(), made.get("stages", ()), strict=False):
+    made = validate(_Made, bundle.spec.provenance, f"the provenance of {bundle.spec.name}")
+    checkpoint = Checkpoint(recipe.model_dump(mode="json"))
+    for (name, stage), done in zip(recipe.stages.items(), made.stages, strict=False):
         if name != done:
             break
         checkpoint.iterations[name] = stage.iterations
@@ -53,7 +62,7 @@ def start_from(bundle: Bundle, recipe: Recipe, spec: PolicySpec, networks: Netwo
         "stages": list(checkpoint.iterations),
         "estimator": bool(bundle.estimator),
     }
-    checkpoint.origin |= {key: made.get(key, 0) for key in ("steps", "minutes")}
+    checkpoint.origin |= {"steps": made.steps, "minutes": made.minutes}
     left = [(name, stage) for name, stage in recipe.stages.items() if name not in checkpoint.iterations]
     if not left:
         raise SurefootError(f"{bundle.spec.name} has been through every stage of {recipe.name}. Add one.")

@@ -35,6 +35,16 @@ stages:
       # Left to itself it gathers speed down the stairs, and falls at their foot.
       terrain: {mix: {stairs_down: 28}}
       rewards: {fall: -12.0, tracking_error: -2.5}
+  descend:
+    learn: teacher
+    iterations: 190
+    envs: 768
+    entropy: 0.001
+    noise: 0.27
+    learning_rate: [1.5e-3, 2.0e-4]
+    task:
+      terrain: {mix: {stairs_down: 60}, difficulty: [0.2, 0.95], demotion: 0.5}
+      rewards: {alive: 2.0, tracking_error: -3.5, waiting: -4.5}
   see:
     learn: imitation
     iterations: 200
