@@ -150,6 +150,7 @@ def test_a_robot_that_moves_as_the_reference_gives_its_states(tmp_path):
     np.testing.assert_allclose(seen[0], reference_windows("run", env.spec)[0], atol=1e-4)
 
 
+@pytest.mark.heavy
 def test_a_bundle_teaches_a_policy_with_other_joints_and_inputs_over_a_users_mesh(tmp_path):
     stairs = plan_course("stairs_up:rise=0.15,steps=3").build(np.random.default_rng(0), 0).terrain.mesh()
     trimesh.Trimesh(stairs[0][:, [1, 0, 2]] + (0, 0, 5), stairs[1]).export(tmp_path / "stairs.obj")
@@ -170,6 +171,7 @@ def test_a_bundle_teaches_a_policy_with_other_joints_and_inputs_over_a_users_mes
     assert run.last_figures["loss/imitation"] > 0
 
 
+@pytest.mark.heavy
 def test_a_shipped_policy_is_trained_further(tmp_path):
     hike = load_bundle("g1-hike")
     more = "stages.more={learn: policy, keep_encoder: true, learning_rate: [1.0e-5, 1.0e-5]}"

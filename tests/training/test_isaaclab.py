@@ -38,9 +38,9 @@ def test_it_agrees_with_mujoco_and_g1_hike_climbs_its_stairs(pytestconfig, tmp_p
         torch.testing.assert_close(state[name], expected[name], atol=tolerance, rtol=0)
     for group, tolerance in (("policy", 0.1), ("teacher", 0.1), ("depth", 0.02)):
         assert (state["later"][group] - expected["later"][group]).abs().float().quantile(0.98) < tolerance
-    for name, value in expected["rewards"].items():
+    for name, value in expected["rewards"].items():  # some count contacts, and 0.1 is three of their 30 samples
         if name.startswith("reward/"):
-            assert state["rewards"][name] == pytest.approx(value, rel=0.25, abs=0.04), name
+            assert state["rewards"][name] == pytest.approx(value, rel=0.25, abs=0.1), name
 
 
 def test_hiking_walk_trains_exports_and_runs_in_the_control_loop(tmp_path):

@@ -96,6 +96,7 @@ def test_two_processes_end_with_equal_weights(tmp_path):
         assert (first[f"{network}.weight"] - second[f"{network}.weight"]).abs().max() > 1e-5
 
 
+@pytest.mark.heavy
 def test_a_seed_repeats_a_run(tmp_path):
     def weights(seed, folder):
         recipe = load_recipe("g1-balance", [*SMALL_GROUND, f"seed={seed}"], {"envs": 8, "iterations": 1})

@@ -83,7 +83,8 @@ class Ground:
         x = x_low[:, None] + (x_high - x_low)[:, None] * draw[0]
         y = self.half_width[:, None] * (2 * draw[1] - 1)
         tiles = torch.arange(count, device=device)
-        ring = [(0, 0), *((np.cos(a), np.sin(a)) for a in np.arange(8) * np.pi / 4)]
+        # Two rings, as one would step over a narrow gap.
+        ring = [(0, 0), *((r * np.cos(a), r * np.sin(a)) for r in (0.3, 1) for a in np.arange(8) * np.pi / 4)]
         heights = torch.stack([self.height(x + PATCH_RADIUS_M * dx, y + PATCH_RADIUS_M * dy, tiles) for dx, dy in ring])
         in_pit = heights.amin(0) < self.lowest_z[:, None] - PATCH_SPREAD_M
         spread = (heights.amax(0) - heights.amin(0)).clamp(min=PATCH_SPREAD_M) + 10 * in_pit
