@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from surefoot.control.goal import DEFAULT_SPEED_M_S, steer
+from surefoot.control.loop import Swap
 from surefoot.control.status import Mode, Status
 from surefoot.geometry import Array, to_body
 from surefoot.policy.bundle import Bundle
@@ -107,10 +108,35 @@ def lose_depth_on_stairs(bundle: Bundle, seed: int, direction: str) -> bool:
     return stands(stack) and stack.supervisor.status.mode is Mode.STOPPING
 
 
+def _fastest(bundle: Bundle) -> float:
+    return bundle.spec.commands.forward[1]
+
+
+def swap_on_the_move(bundle: Bundle, seed: int, other: Bundle, condition: str = "sensors") -> bool:
+    """To the other and back, at random moments of the stride, while asked for a speed that either may lack."""
+    rng, stack = np.random.default_rng(seed), stand_on(bundle, LONG_FLAT, condition, seed)
+    speed = rng.uniform(0.2, 1.0) * max(_fastest(bundle), _fastest(other))
+    for incoming in (other, bundle):
+        drive(stack, rng.uniform(2.0, 2.8), speed)
+        stack.loop.swap = Swap(incoming)
+        drive(stack, 3.0, speed)
+        if stack.loop.runner.bundle is not incoming:
+            return False
+    return is_up(stack) and stack.supervisor.status.mode is Mode.RUNNING
+
+
+def stop_at_full_speed(bundle: Bundle, seed: int, lose_depth: bool = False) -> dict[str, Any]:
+    stack = stand_on(bundle, LONG_FLAT, seed=seed)
+    start = drive(stack, np.random.default_rng(seed).uniform(3.0, 3.8), _fastest(bundle))[-1, 0, 0]
+    stack.world.camera.covered = lose_depth
+    drive(stack, 4.0, _fastest(bundle) * lose_depth)
+    return {"stands": stands(stack), "distance_m": float(stack.world.pose[0] - start)}
+
+
 def lose_the_policy(bundle: Bundle, seed: int, fallback: Bundle, course: str = LONG_FLAT) -> bool:
     """At a random speed and moment of the stride."""
     rng, stack = np.random.default_rng(seed), stand_on(bundle, course, seed=seed, fallback=fallback)
-    drive(stack, rng.uniform(2.0, 2.8) + (0 if course == LONG_FLAT else 3), rng.uniform(0.4, 1.0))
+    drive(stack, rng.uniform(2.0, 2.8) + (0 if course == LONG_FLAT else 3), rng.uniform(0.4, 1.0) * _fastest(bundle))
     stack.policy_alive = False
     drive(stack, 3.5)
     return stands(stack) and stack.supervisor.status.on_fallback

@@ -48,6 +48,27 @@ def test_a_swap_is_blended_in(tmp_path):
     assert answers[-1].bundle_hash == new.hash
 
 
+def test_a_runner_slows_to_a_walkers_pace_before_it_hands_over(tmp_path):
+    loop = ControlLoop(make_bundle(tmp_path / "a", commands={"forward": [0, 3], "lateral": [0, 0], "yaw": [-1, 1]}))
+    run(loop, 80, (3, 0, 0))
+    loop.swap = swap = Swap(make_bundle(tmp_path / "b"))
+    run(loop, 60, (3, 0, 0), first=80)
+    assert (loop.command[0], swap.share) == (1, 0)
+    run(loop, 20, (3, 0, 0), first=140)
+    assert (swap.finished, swap.refusal) == (True, "")
+
+
+@pytest.mark.parametrize("after_ticks", [7, 20, 33])
+def test_an_incoming_gait_clock_keeps_step_with_the_outgoing_one(tmp_path, after_ticks):
+    terms = [{"term": "gait_sin"}, {"term": "gait_cos"}]
+    slow, quick = (make_bundle(tmp_path / str(s), gait_clock={"period_s": s}, observations=terms) for s in (0.8, 0.64))
+    loop = ControlLoop(slow)
+    run(loop, after_ticks, (1, 0, 0))
+    loop.swap = Swap(quick)
+    run(loop, 12, (1, 0, 0), first=after_ticks)
+    np.testing.assert_allclose(*(runner.inputs(0)["observation"] for runner in loop.runners), atol=0.1)
+
+
 @pytest.mark.parametrize(
     ("settings", "refusal"), [({"bias": 100.0}, "torque limit"), ({"camera": CAMERA}, "no usable depth")]
 )

@@ -133,6 +133,8 @@ class Stage(Settings):
     steps: int = Field(24, ge=1)  # of every environment, in each iteration
     learning_rate: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (2e-3, 2e-3)  # first, last
     task: dict[str, Any] = Field(default_factory=dict)  # changes to the task, from this stage on
+    # The policy's depth encoder does not learn, so each image is encoded only once. A teaching bundle lends its own.
+    keep_encoder: bool = False
 
     def rate_at(self, iteration: int) -> float:
         start, end = self.learning_rate
@@ -163,7 +165,6 @@ class PpoStage(Stage):
     gamma: Probability = 0.99
     lam: Probability = 0.95
     noise: float | None = Field(None, gt=0)  # sets the exploration noise when the stage starts
-    keep_encoder: bool = False  # the policy's depth encoder stays as it is, so each image is encoded only once
     optimizer: Literal["muon", "adam"] = "muon"  # for the hidden layers
     style: Style | None = None
 
@@ -188,6 +189,7 @@ class Check(Settings):
 class Recipe(Settings):
     name: str
     robot: str
+    origin: str | None = None  # the bundle that a new run starts from
     seed: int = Field(0, ge=0, lt=2**32)
     policy: PolicyConfig
     task: dict[str, Any]

@@ -6,6 +6,7 @@ import numpy as np
 import onnx
 import torch
 from pydantic import BaseModel
+from torch import Tensor, nn
 
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle
@@ -26,8 +27,26 @@ class _Made(BaseModel):
 
 
 def _interface(spec: PolicySpec) -> dict[str, Any]:
-    data = spec.model_dump(include={"robot", "imu", "joints", "gait_clock", "camera"})
+    """What the weights depend on. They can learn another cadence."""
+    parts = {"robot", "imu", "joints", "gait_clock", "camera"}
+    data = spec.model_dump(include=parts, exclude={"gait_clock": {"period_s"}})
     return data | {"observations": [term.model_dump(exclude={"trained_range"}) for term in spec.observations]}
+
+
+def _stored(bundle: Bundle, network: str) -> dict[str, Tensor]:
+    graph = onnx.load(bundle.path / f"{network}.onnx", load_external_data=False).graph
+    return {stored.name: torch.tensor(onnx.numpy_helper.to_array(stored)) for stored in graph.initializer}
+
+
+def lent_encoder(bundle: Bundle, spec: PolicySpec, encoder: nn.Module) -> dict[str, Tensor]:
+    """The weights that make `encoder` the bundle's."""
+    stored = {name.removeprefix("policy.encoder."): weights for name, weights in _stored(bundle, "policy").items()}
+    shapes = {name: weights.shape for name, weights in encoder.named_parameters()}
+    if bundle.spec.camera != spec.camera or shapes != {name: stored[name].shape for name in shapes if name in stored}:
+        raise SurefootError(
+            f"{spec.name} cannot keep the encoder of {bundle.spec.name}: they differ in the camera or in its layers"
+        )
+    return encoder.state_dict() | {name: stored[name] for name in shapes}
 
 
 def start_from(bundle: Bundle, recipe: Recipe, spec: PolicySpec, networks: Networks) -> Checkpoint:
@@ -40,10 +59,10 @@ def start_from(bundle: Bundle, recipe: Recipe, spec: PolicySpec, networks: Netwo
     for name, module in deployed(networks, spec, recipe.policy).items():
         if not (network := getattr(bundle, name)):
             continue
-        graph, own = onnx.load(bundle.path / f"{name}.onnx", load_external_data=False).graph, module.state_dict()
-        for stored in graph.initializer:
-            if stored.name in own and own[stored.name].shape == tuple(stored.dims):
-                own[stored.name].copy_(torch.tensor(onnx.numpy_helper.to_array(stored)))
+        own = module.state_dict()
+        for key, weights in _stored(bundle, name).items():
+            if key in own and own[key].shape == weights.shape:
+                own[key].copy_(weights)
         inputs = {key: torch.rand(shape) for key, shape in network.inputs.items()}
         with torch.no_grad():
             output = module.eval()(*inputs.values())[0]

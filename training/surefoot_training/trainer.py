@@ -21,7 +21,7 @@ from surefoot_training.checkpoint import FILE, Checkpoint
 from surefoot_training.checks import check_recipe
 from surefoot_training.config import PpoStage, Recipe, ReplayStage
 from surefoot_training.models.networks import Networks
-from surefoot_training.origin import start_from
+from surefoot_training.origin import lent_encoder, start_from
 from surefoot_training.recipe import policy_spec, stage_tasks
 from surefoot_training.simulators import load_simulator
 from surefoot_training.tasks.env import WalkingEnv
@@ -31,7 +31,7 @@ Learner = PpoLearner | ReplayLearner
 
 
 class Trainer:
-    """Continues the run in `run`, if there is one. A new one starts from the bundle `origin`, or from nothing."""
+    """Continues the run in `run`, if there is one. A new one starts from `origin`, the recipe's own, or nothing."""
 
     def __init__(self, recipe: Recipe, run: Path, simulator: str = "mujoco", origin: Bundle | None = None) -> None:
         self.recipe, self.run = recipe, run
@@ -41,11 +41,17 @@ class Trainer:
         self.simulator = load_simulator(simulator)
         torch.manual_seed(recipe.seed)
         self.networks = Networks(self.spec, recipe)
+        encoder = self.networks.policy.encoder
+        self._lent = {
+            name: lent_encoder(load_bundle(stage.teacher), self.spec, encoder)
+            for name, stage in recipe.stages.items()
+            if isinstance(stage, ReplayStage) and stage.teacher and stage.keep_encoder and encoder
+        }
         self.checkpoint = Checkpoint(recipe.model_dump(mode="json"))
         if cluster.LEADS and (run / FILE).exists():
             self.resume(Checkpoint.load(run), origin)
-        elif cluster.LEADS and origin:
-            self.checkpoint = start_from(origin, recipe, self.spec, self.networks)
+        elif cluster.LEADS and (first := origin or (load_bundle(recipe.origin) if recipe.origin else None)):
+            self.checkpoint = start_from(first, recipe, self.spec, self.networks)
 
     def resume(self, saved: Checkpoint, origin: Bundle | None = None) -> None:
         """Stages may be lengthened or added. What has been trained must still be what the recipe says."""
@@ -123,6 +129,8 @@ class Trainer:
 
     def make_learner(self, name: str, env: WalkingEnv) -> Learner:
         stage = self.recipe.stages[name]
+        if name in self._lent:
+            self.networks.policy.get_submodule("encoder").load_state_dict(self._lent[name])
         learner: Learner
         if isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks, self.recipe.policy.symmetry == "augment")

@@ -24,7 +24,7 @@ def _guard_for(bundle: Bundle) -> Guard | None:
 
 
 class Swap:
-    """A policy on its way in. It watches until its histories are full, and is then blended in."""
+    """A policy on its way in. It watches until its histories are full of a pace that it knows, and is blended in."""
 
     def __init__(self, bundle: Bundle) -> None:
         self.runner, self.guard = PolicyRunner(bundle), _guard_for(bundle)
@@ -80,6 +80,9 @@ class ControlLoop:
         objection = self._objection(runner, now_s)
         obeys = in_control and may_walk and not objection and now_s - self._wanted_s <= COMMAND_TIMEOUT_S
         wanted = runner.clamp(self._wanted) if obeys else np.zeros(3)
+        if self.swap:
+            wanted = self.swap.runner.clamp(wanted)
+            self.swap.runner.keep_step_with(runner)
         self.clamped = obeys and bool((wanted != self._wanted).any())
         self.obstacle = self._guard.objection(state, wanted[0]) if self._guard else ""
         if self.obstacle:
@@ -110,7 +113,8 @@ class ControlLoop:
         if problem := implausible(offered, state, incoming):
             self._finish(swap, problem)
             return targets
-        swap.warm_s += TICK_S
+        # A runner slows to a walker's pace before the walker's warm-up counts.
+        swap.warm_s += TICK_S * np.allclose(incoming.clamp(self.command), self.command)
         if swap.warm_s > max(incoming.spec.history_s, MIN_WARM_UP_S):
             swap.share = min(1.0, swap.share + TICK_S / BLEND_S)
         targets = targets.blend(offered if in_control else incoming.rest, swap.share)

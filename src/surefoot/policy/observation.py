@@ -39,6 +39,11 @@ class Gait:
         self._offsets = np.array(clock.offsets)
         self.ticks = 0
 
+    def keep_step_with(self, other: "Gait") -> None:
+        """Takes the other's place in its stride, whatever their periods are."""
+        if other.ticks:
+            self.ticks = round(other.ticks * self._clock.period_s / other._clock.period_s)
+
     def advance(self, command: Array) -> dict[str, Array]:
         clock = self._clock
         mid_step = clock.stops == "after_step" and self.ticks % clock.step_ticks != 0

@@ -33,6 +33,11 @@ class PolicyRunner:
         self._action = np.zeros(len(self.spec.joints))
         self._memory = {state.name: np.zeros(state.shape, np.float32) for state in self.spec.recurrent}
 
+    def keep_step_with(self, other: "PolicyRunner") -> None:
+        """Call it before either observes. Two clocks that disagree would each lift another foot."""
+        if self._gait and other._gait:
+            self._gait.keep_step_with(other._gait)
+
     def clamp(self, command: Array) -> Array:
         """The nearest command that the policy was trained on."""
         return np.minimum(np.maximum(command, self._command_bounds[0]), self._command_bounds[1])

@@ -74,7 +74,10 @@ class ImitationLearner(ReplayLearner):
         super().__init__(stage, env, networks, networks.policy)
 
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
-        seen = {group: obs[group] for group in self._networks.policy.groups}
+        policy = self._networks.policy
+        if self._stage.keep_encoder and policy.encoder:
+            obs[policy.features] = policy.encoder(obs.pop("depth"))
+        seen = {group: obs[group] for group in (*policy.groups, policy.features) if group in obs}
         return seen | {"action": self._networks.advice(obs), "own": ~self._env.commands.escorted}
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:

@@ -213,8 +213,8 @@ class WalkingEnv:
         self._nearest = torch.where(nearer, commands.distance, self._nearest)
         self._stalled_s = (self._stalled_s + TICK_S * pressing_on) * ~nearer
         self._age_s += TICK_S
-        x, y = position[:, 0], position[:, 1]
-        outside = (x < X_RANGE[0] + 0.5) | (x > X_RANGE[1] - 0.5) | (y.abs() > Y_RANGE[1] - 0.5)
+        x, y, end_x = position[:, 0], position[:, 1], self.ground.end_x[self.ground.tile]
+        outside = (x < X_RANGE[0] + 0.5) | (x > end_x - 0.5) | (y.abs() > Y_RANGE[1] - 0.5)
         # A robot that is still getting nearer is left to finish, however slow its command.
         expired = (self._age_s > self.config.commands.episode_s) & (commands.wanders | ~self.ground.has_goals)
         return self._stalled_s > STALL_S, expired | outside
@@ -261,7 +261,7 @@ class WalkingEnv:
             due = self._map_ticks[:, None] % self._map_every == 0
             groups["map"] = self._map = torch.where(due, motion.scan(self._scan_shift), self._map)
         if self._mentor:
-            groups["mentor"] = self._mentor.act(values, fresh, self.commands)
+            groups["mentor"] = self._mentor.act(values, groups.get("depth"), fresh, self.commands)
         if self._mirror:
             self._mirrored = in_second_step(values["gait_sin"][:, 0], values["gait_cos"][:, 0])
             groups = {name: self._mirror.flip_rows(name, group, self._mirrored) for name, group in groups.items()}

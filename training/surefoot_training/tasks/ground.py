@@ -39,12 +39,13 @@ class Ground:
             for _ in range(config.variants)
         ]
         self.rays = RayCaster([tile.terrain for tile in self.tiles], device)
-        self.goal_x, self.half_width, self.lowest_z, self.barrier_x = (
+        self.goal_x, self.half_width, self.lowest_z, self.barrier_x, self.end_x = (
             torch.tensor([float(getattr(tile, name)) for tile in self.tiles], device=device)
-            for name in ("goal_x", "half_width", "lowest_z", "barrier_x")
+            for name in ("goal_x", "half_width", "lowest_z", "barrier_x", "end_x")
         )
 
-        x, y = (torch.arange(low + CELL_M / 2, high, CELL_M, device=device) for low, high in (X_RANGE, Y_RANGE))
+        window = (X_RANGE[0], float(self.end_x.max())), Y_RANGE
+        x, y = (torch.arange(low + CELL_M / 2, high, CELL_M, device=device) for low, high in window)
         self._cells = len(x), len(y)
         self._heights = self.rays.heights(torch.cartesian_prod(x, y)).half().flatten()
 

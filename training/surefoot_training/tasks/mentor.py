@@ -39,7 +39,8 @@ class Mentor:
         self._network, spec, device, envs = bundle.policy, bundle.spec, simulator.device, len(ground.tile)
         self._history = BatchHistory(spec, spec.observations, envs, device)
         self._gait, self._camera = BatchGait(spec.gait_clock, envs, device), None
-        if spec.camera:
+        self._sees = spec.camera is not None
+        if spec.camera and spec.camera != learner.camera:
             every = max(ticks for ticks in range(1, _RENDER_EVERY + 1) if spec.camera.stride % ticks == 0)
             self._camera = BatchCamera(spec.camera, noise, every, ground, simulator)
         names, theirs = [joint.name for joint in learner.joints], {j.name: j for j in (*spec.joints, *spec.held_joints)}
@@ -52,8 +53,8 @@ class Mentor:
         self._clip = spec.action_clip or (-np.inf, np.inf)
         self._bounds = torch.tensor(spec.commands.bounds, dtype=torch.float32, device=device).T
 
-    def act(self, values: Mapping[str, Tensor], fresh: Tensor, commands: Commands) -> Tensor:
-        """Advances one tick on the learner's terms, and returns what it would do, as the learner's actions."""
+    def act(self, values: Mapping[str, Tensor], depth: Tensor | None, fresh: Tensor, commands: Commands) -> Tensor:
+        """Advances one tick on the learner's terms and images, and returns what it would do, as the learner's actions."""
 
         def own(offsets: Tensor) -> Tensor:
             return offsets[:, self._joints] * self._sign
@@ -69,8 +70,9 @@ class Mentor:
             "last_action": own(values["last_action"] * self._own_scale - self._offset) / self._scale,
         }
         inputs = {"observation": self._history.push(terms, fresh)}
-        if self._camera:
-            inputs["depth"] = self._camera.update(fresh, commands)
+        depth = self._camera.update(fresh, commands) if self._camera else depth
+        if self._sees and depth is not None:
+            inputs["depth"] = depth
         # A bundle's network takes one sample at a time.
         rows = zip(*(batch.float().cpu().numpy()[:, None] for batch in inputs.values()), strict=True)
         actions = np.vstack([self._network(dict(zip(inputs, row, strict=True)))[0] for row in rows]).clip(*self._clip)

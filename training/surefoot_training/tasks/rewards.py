@@ -13,7 +13,8 @@ from surefoot_training.tasks.joints import Joints
 from surefoot_training.tasks.motion import Motion
 from surefoot_training.tasks.penetration import EdgeCylinders
 
-SWING_SHARE = 0.42
+SWING_SHARE = 0.42, 0.6  # of a stride, in a walk and in a run
+RUNS_M_S = 1.1, 2.4  # the commands between which one becomes the other
 SWING_HEIGHT_M = 0.1
 STANDING_HEIGHT_M = 0.7
 NEED_A_CLOCK = ("swing", "stance", "low_swing", "over_pit")
@@ -43,8 +44,11 @@ class Step:
     @cached_property
     def swing_progress(self) -> Tensor:
         """(envs, 2), between 0 and 1 while that foot should be in the air."""
-        phase = torch.stack([self.phase, (self.phase + 0.5) % 1], 1)
-        return (phase - (0.5 - SWING_SHARE) / 2) / SWING_SHARE
+        running = ((self.command[:, :1] - RUNS_M_S[0]) / (RUNS_M_S[1] - RUNS_M_S[0])).clamp(0, 1)
+        share = SWING_SHARE[0] + (SWING_SHARE[1] - SWING_SHARE[0]) * running
+        # From mid-swing, which is a quarter of a stride in for the left foot.
+        since = torch.stack([self.phase + 0.25, self.phase + 0.75], 1) % 1 - 0.5
+        return 0.5 + since / share
 
     @cached_property
     def swinging(self) -> Tensor:

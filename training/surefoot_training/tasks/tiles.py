@@ -13,6 +13,8 @@ from surefoot.terrain.geometry import Box, HeightField, Terrain, block, perlin, 
 X_RANGE = (-2.0, 8.0)
 Y_RANGE = (-3.0, 3.0)
 FIRST_OBSTACLE_X = 1.2
+TRACK_X = (X_RANGE[0], 22.0)  # long enough to reach a running speed, and hold it
+_TRACK_GOAL_X = 20.5
 _BOTTOM = -4.0
 
 
@@ -24,14 +26,15 @@ class Tile:
     lowest_z: float = 0.0  # ground below it is a pit
     min_friction: float = 0.0
     barrier_x: float = math.inf
+    end_x: float = X_RANGE[1]
 
 
 def _lerp(low: float, high: float, difficulty: float) -> float:
     return low + (high - low) * difficulty
 
 
-def _ground(top: float = 0.0) -> Box:
-    return block(X_RANGE, Y_RANGE, top, _BOTTOM)
+def _ground(top: float = 0.0, x: tuple[float, float] = X_RANGE) -> Box:
+    return block(x, Y_RANGE, top, _BOTTOM)
 
 
 def _steps(rises: list[float], treads: list[float], y: tuple[float, float]) -> tuple[list[Box], float]:
@@ -41,13 +44,17 @@ def _steps(rises: list[float], treads: list[float], y: tuple[float, float]) -> t
     return [block(x, y, top, _BOTTOM) for *x, top in zip(starts, ends, tops, strict=True)], edges[-1]  # type: ignore[arg-type]
 
 
-def rough(difficulty: float, rng: Generator) -> Tile:
+def _open_ground(x: tuple[float, float], roughness_m: float, rng: Generator) -> Terrain:
     if rng.random() < 0.4:
-        return Tile(Terrain((_ground(),)), 5.0)
+        return Terrain((_ground(0.0, x),))
     cell = 0.2
-    shape = (round(np.ptp(Y_RANGE) / cell) + 1, round(np.ptp(X_RANGE) / cell) + 1)
-    heights = _lerp(0.02, 0.15, difficulty) * perlin(shape, rng.uniform(2.5, 6), rng)
-    return Tile(Terrain((_ground(-0.5),), HeightField((X_RANGE[0], Y_RANGE[0]), cell, heights)), 5.0)
+    shape = (round(np.ptp(Y_RANGE) / cell) + 1, round(np.ptp(x) / cell) + 1)
+    heights = roughness_m * perlin(shape, rng.uniform(2.5, 6), rng)
+    return Terrain((_ground(-0.5, x),), HeightField((x[0], Y_RANGE[0]), cell, heights))
+
+
+def rough(difficulty: float, rng: Generator) -> Tile:
+    return Tile(_open_ground(X_RANGE, _lerp(0.02, 0.15, difficulty), rng), 5.0)
 
 
 def stairs(direction: int, difficulty: float, rng: Generator) -> Tile:
@@ -134,12 +141,36 @@ def small_boxes(difficulty: float, rng: Generator) -> Tile:
     return Tile(Terrain(tuple(boxes)), 5.0, 0.8)
 
 
-def slope(difficulty: float, rng: Generator) -> Tile:
-    angle, run = _lerp(0.05, 0.45, difficulty), rng.uniform(1.3, 1.9)
+def _hill(x: float, angle: float, run: float, level: float) -> tuple[list[Box], float]:
     top, width = run * math.tan(angle), float(np.ptp(Y_RANGE))
-    a, b, c, d = FIRST_OBSTACLE_X + np.cumsum([0, run, rng.uniform(0.4, 1.0), run])
-    hill = (ramp((a, 0, 0), (b, 0, top), width), block((b, c), Y_RANGE, top), ramp((c, 0, top), (d, 0, 0), width))
-    return Tile(Terrain((_ground(), *hill)), d + 0.7, min_friction=math.tan(angle) + 0.15)
+    a, b, c, d = x + np.cumsum([0, run, level, run])
+    return [ramp((a, 0, 0), (b, 0, top), width), block((b, c), Y_RANGE, top), ramp((c, 0, top), (d, 0, 0), width)], d
+
+
+def slope(difficulty: float, rng: Generator) -> Tile:
+    angle = _lerp(0.05, 0.45, difficulty)
+    hill, end = _hill(FIRST_OBSTACLE_X, angle, rng.uniform(1.3, 1.9), rng.uniform(0.4, 1.0))
+    return Tile(Terrain((_ground(), *hill)), end + 0.7, min_friction=math.tan(angle) + 0.15)
+
+
+def track(difficulty: float, rng: Generator) -> Tile:
+    return Tile(_open_ground(TRACK_X, _lerp(0.01, 0.08, difficulty), rng), _TRACK_GOAL_X, end_x=TRACK_X[1])
+
+
+def track_platforms(difficulty: float, rng: Generator) -> Tile:
+    boxes, x = [_ground(0.0, TRACK_X)], rng.uniform(2.0, 4.0)
+    while (end := x + rng.uniform(1.1, 2.4)) < _TRACK_GOAL_X - 1:
+        boxes.append(block((x, end), Y_RANGE, _lerp(0.04, 0.26, difficulty) * rng.uniform(0.8, 1.0)))
+        x = end + rng.uniform(1.8, 3.2)
+    return Tile(Terrain(tuple(boxes)), _TRACK_GOAL_X, end_x=TRACK_X[1])
+
+
+def track_slopes(difficulty: float, rng: Generator) -> Tile:
+    boxes, x, angle = [_ground(0.0, TRACK_X)], 1.0, _lerp(0.04, 0.22, difficulty)
+    for _ in range(2):
+        hill, x = _hill(x + rng.uniform(1.0, 2.0), angle, rng.uniform(2.0, 3.1), rng.uniform(0.5, 1.3))
+        boxes += hill
+    return Tile(Terrain(tuple(boxes)), _TRACK_GOAL_X, min_friction=math.tan(angle) + 0.35, end_x=TRACK_X[1])
 
 
 def dead_end(rng: Generator) -> Tile:
@@ -162,6 +193,9 @@ KINDS: dict[str, Callable[[float, Generator], Tile]] = {
     "slope": slope,
     "stones": stones,
     "stakes": stakes,
+    "track": track,
+    "track_platforms": track_platforms,
+    "track_slopes": track_slopes,
 }
 
 
@@ -173,7 +207,8 @@ def make_tile(kind: str, difficulty: float, wall_probability: float, rng: Genera
         return tile
     distance = min(tile.half_width + 0.5, rng.uniform(0.7, 2.5))
     sides = [side for side in (-1, 1) if rng.random() < wall_probability]
-    walls = [Box((3.0, side * (distance + 0.05), 0.5), (5.0, 0.05, 4.5)) for side in sides]
+    half = (tile.end_x - X_RANGE[0]) / 2
+    walls = [Box((X_RANGE[0] + half, side * (distance + 0.05), 0.5), (half, 0.05, 4.5)) for side in sides]
     if not walls:
         return tile
     terrain = Terrain((*tile.terrain.boxes, *walls), tile.terrain.field)
