@@ -49,7 +49,7 @@ def is_up(stack: Lockstep) -> bool:
 
 def follow_the_course(stack: Lockstep, speed_m_s: float = DEFAULT_SPEED_M_S) -> Iterator[None]:
     """Yields after each tick."""
-    world, progress = stack.world, Progress(stack.world.course)
+    world, progress = stack.world, Progress(stack.world.course, speed_m_s)
     while is_up(stack) and not progress.finished and world.time_s < world.course.time_limit_s(speed_m_s):
         stack.tick(steer(to_body(progress.aim(world.pose[:2]), world.pose), speed_m_s))
         yield
@@ -145,7 +145,7 @@ def lose_the_policy(bundle: Bundle, seed: int, fallback: Bundle, course: str = L
 def sit_down(bundle: Bundle, seed: int, fallback: Bundle | None = None) -> bool:
     """Asked for at full speed. With a fallback, the policy is lost at that moment too."""
     stack = stand_on(bundle, LONG_FLAT, seed=seed, fallback=fallback)
-    drive(stack, np.random.default_rng(seed).uniform(2.0, 2.8), 1.0)
+    drive(stack, np.random.default_rng(seed).uniform(2.0, 2.8), _fastest(bundle))
     stack.policy_alive = fallback is None
     stack.supervisor.sit("asked")
     while stack.supervisor.status.mode is not Mode.DAMPING and stack.world.time_s < 20:
@@ -153,12 +153,13 @@ def sit_down(bundle: Bundle, seed: int, fallback: Bundle | None = None) -> bool:
     return bool(stack.world.data.qpos[2] < SQUAT_M) and stack.supervisor.status == Status(Mode.DAMPING, "asked")
 
 
-def meet_an_obstacle(bundle: Bundle, seed: int, height_m: float) -> bool:
-    """Walks at a wall or a drop at a random speed and angle. It must stop short, and be able to turn away."""
+def meet_an_obstacle(bundle: Bundle, seed: int, height_m: float, speed_m_s: float | None = None) -> bool:
+    """At a random angle, and a random speed unless one is given. It must stop short, and be able to turn away."""
     rng = np.random.default_rng(seed)
-    boxes = (block((-6, 2.5), (-9, 9), 0.0, -4), block((2.5, 9), (-9, 9), height_m, -4))
-    course = Course(Terrain(boxes), ((8.0, 0.0),), (rng.uniform(0, 0.5), 0.0, rng.uniform(-0.6, 0.6)))
-    stack, speed = Lockstep(bundle, course, get_condition("sensors"), rng), rng.uniform(0.3, 1.0)
+    boxes = (block((-9, 2.5), (-9, 9), 0.0, -4), block((2.5, 9), (-9, 9), height_m, -4))
+    run_up_m = (speed_m_s or 0) ** 2 / 2
+    course = Course(Terrain(boxes), ((8.0, 0.0),), (rng.uniform(0, 0.5) - run_up_m, 0.0, rng.uniform(-0.6, 0.6)))
+    stack, speed = Lockstep(bundle, course, get_condition("sensors"), rng), speed_m_s or rng.uniform(0.3, 1.0)
     stack.stand_up()
     furthest = drive(stack, 3 / speed + 4, speed, turn=0.0)[..., 0].max()
     stopped = bool(stack.loop.obstacle) and furthest < 2.45

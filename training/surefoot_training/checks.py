@@ -34,7 +34,8 @@ def _task_problem(task: TaskConfig, spec: PolicySpec) -> str:
 
 def _stage_problem(stage: PpoStage | ReplayStage, recipe: Recipe) -> str:
     if isinstance(stage, ReplayStage):
-        return "only an imitation stage has a teacher" if stage.teacher and stage.learn != "imitation" else ""
+        refused = stage.learn == "estimator" and (stage.teacher or stage.keep_encoder)
+        return "an estimator stage has no teacher, and no encoder to keep" if refused else ""
     if stage.style and not any(stage.style.motions.values()):
         return "no motion has a share"
     if stage.keep_encoder and recipe.policy.symmetry == "augment":

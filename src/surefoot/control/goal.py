@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from surefoot.control.ramp import ACCELERATION
 from surefoot.geometry import Array
 
 DEFAULT_SPEED_M_S = 0.6
@@ -12,9 +13,16 @@ ARRIVAL_RADIUS_M = 0.4
 MAX_TURN_RAD_S = 1.0
 
 
+def slows_within_m(speed_m_s: float) -> float:
+    """How near a goal `steer` begins to slow down."""
+    return max(speed_m_s / GAIN, speed_m_s**2 / (2 * ACCELERATION[0]))
+
+
 def steer(goal_body: tuple[float, float], speed_m_s: float) -> Array:
     """The command (forward, lateral, yaw) towards a goal in the base's frame. It turns first if it must."""
     x, y = goal_body
-    forward = min(max(GAIN * x, 0.0), speed_m_s)  # equation 8
+    ahead = max(x, 0.0)
+    # Equation 8, and no faster than the ramp can stop from, or a runner would overshoot.
+    forward = min(GAIN * ahead, speed_m_s, math.sqrt(2 * ACCELERATION[0] * ahead))
     turn = min(max(GAIN * math.atan2(y, x), -MAX_TURN_RAD_S), MAX_TURN_RAD_S)  # equation 9
     return np.array([forward, 0.0, turn])

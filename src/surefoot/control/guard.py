@@ -19,6 +19,7 @@ _LANES, _LANE_RAD = 3, 0.13
 _FACE_M = 0.15  # ground that rises within this is one face, and not stairs
 _UNSEEN_M = 0.35  # ground this close is taken to be level with the feet
 _LEG_M = 0.3  # how far a knee or a toe may be ahead of the middle of a sole
+_KNEE_M = 0.42  # and how far ahead of the base
 _CONFIRM_FRAMES = 4
 _HOLD_S = 0.6
 
@@ -85,7 +86,9 @@ class Guard:
         reached = (before > _FACE_M) & (before < self._gap_m + 2 * _FACE_M)
         ground = np.where(reached, z[:, None], -np.inf).max(axis=2)
         ground = np.where((x < _UNSEEN_M + self._gap_m) | ~reached.any(axis=2), np.maximum(ground, feet_z), ground)
-        return bool(((z - ground > self._step_m) & (x < look_m)).any())
+        high, knee = (z - ground > self._step_m) & (x < look_m), (x < _KNEE_M) & (z < 0)
+        # A raised knee never fills every lane.
+        return bool((high & ~knee).any() or high.any(axis=1).all())
 
     def _sees_drop(self, x: Array, z: Array, layout: Layout, look_m: float, held: bool) -> bool:
         """An edge with no ground within a stride beyond it, though the view reaches that far."""
@@ -99,7 +102,10 @@ class Guard:
         edge_x = np.insert(np.where(leg, np.nan, x), 0, np.where(is_near, _UNSEEN_M, np.nan), axis=1)
         edge_z = np.insert(z, 0, feet_z, axis=1)
         beyond, stride_m = x[:, None] - edge_x[..., None], self._gap_m + _FACE_M
-        lands = ((beyond > 0) & (beyond < stride_m) & (z[:, None] > edge_z[..., None] - self._drop_m)).any(axis=2)
+        lower = edge_z[..., None] - z[:, None]
+        # An edge hides the foot of a step down, so the ground that comes next may be further than a stride.
+        hidden_m = lower * ((edge_x - camera[0]) / np.maximum(camera[2] - edge_z, 1e-3))[..., None]
+        lands = ((beyond > 0) & (beyond < np.maximum(self._gap_m, hidden_m) + _FACE_M) & (lower < self._drop_m)).any(2)
         in_view = camera[2] + highest * (edge_x + stride_m - camera[0]) > edge_z - self._drop_m
         # The top of a wall has no ground beyond it either, but nothing is seen past that.
         is_open = (beyond > _FACE_M).any(axis=2)

@@ -146,7 +146,8 @@ class Supervisor:
             return "no valid state from the robot"
         if (tilt := tilt_of(state.orientation[0])) > max_tilt_rad:
             return f"the robot is tilted by {tilt:.2f} rad"
-        if state.time_s - self._in_range_s > _PRESSED_S * self.status.upright:
+        allowed_s = _PRESSED_S if self.status.upright else 0.0
+        if state.time_s - self._in_range_s > allowed_s:
             return f"{self._robot.joint_names[self._out_of_range(state).argmax()]} is past its limit"
         return ""
 

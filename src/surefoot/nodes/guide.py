@@ -20,7 +20,7 @@ class Guide:
     def __init__(self, node: StackNode, world: World, speed_m_s: float) -> None:
         self.outcome = ""
         self.time_s = 0.0
-        self.progress = Progress(world.course)
+        self.progress = Progress(world.course, speed_m_s)
         self._world = world
         self._limit_s = world.course.time_limit_s(speed_m_s)
         self._started_s: float | None = None

@@ -84,7 +84,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
         bundle, course, condition, rng, (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD))
     )
     stack.stand_up()
-    world, progress, landings = stack.world, Progress(course), Landings(stack.world)
+    world, progress, landings = stack.world, Progress(course, speed_m_s), Landings(stack.world)
     outcome, detail = "timeout", ""
     sums, ticks = np.zeros(3), 0
     timed_from: tuple[float, float] | None = None

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from surefoot.control.goal import ARRIVAL_RADIUS_M
+from surefoot.control.goal import ARRIVAL_RADIUS_M, DEFAULT_SPEED_M_S, slows_within_m
 from surefoot.terrain.geometry import Terrain
 
 Point = tuple[float, float]
@@ -41,9 +41,10 @@ class Course:
 
 
 class Progress:
-    """Follows a robot along a course. It finishes by crossing the last goal, and so aims a little beyond."""
+    """Follows a robot along a course. It finishes by crossing the last goal, at speed, and so aims beyond."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, speed_m_s: float = DEFAULT_SPEED_M_S) -> None:
+        self._beyond_m = max(AIM_BEYOND_M, slows_within_m(speed_m_s))
         self._route = np.array(course.route, float)
         self._leg = 0
         self._behind_m = 0.0
@@ -65,5 +66,5 @@ class Progress:
             return goal[0], goal[1]
         if along >= length and math.dist(position, start + along * direction) <= FINISH_HALF_WIDTH_M:
             self.finished = True
-        x, y = goal + AIM_BEYOND_M * direction
+        x, y = goal + self._beyond_m * direction
         return x, y

@@ -13,7 +13,7 @@ from surefoot.settings import unknown
 from surefoot_training import cluster
 from surefoot_training.config import Style
 from surefoot_training.motions.files import MAX_SECONDS, read_clips
-from surefoot_training.motions.planner import GAITS, Planner
+from surefoot_training.motions.planner import GAITS, planned
 from surefoot_training.tasks.observations import STYLE_FRAMES, STYLE_TERMS, BatchHistory
 from surefoot_training.tasks.random import chance
 from surefoot_training.tasks.symmetry import Mirror
@@ -23,7 +23,7 @@ def reference_windows(motion: str, spec: PolicySpec) -> Tensor:
     """Every run of STYLE_FRAMES states in a planned gait or a file, laid out as the task's `style` group."""
     robot, path = spec.description, Path(motion).expanduser()
     if motion in GAITS:
-        clips = list(map(Planner(robot).plan, GAITS[motion]))
+        clips = list(planned(spec.robot, motion))
     elif path.exists() or path.suffix or "/" in motion:
         clips = read_clips(path, robot)
     else:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import mujoco
@@ -9,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from surefoot.geometry import GRAVITY, Array
-from surefoot.robots import Robot
+from surefoot.robots import Robot, get_robot
 from surefoot.robots.model import build_spec
 from surefoot.robots.state import TICK_S
 from surefoot_training.motions.clip import Clip
@@ -147,3 +148,9 @@ class Planner:
             if np.abs(step).max() < 1e-3:
                 break
         return angles[self._legs]
+
+
+@cache
+def planned(robot: str, gait: str) -> tuple[Clip, ...]:
+    """Kept, as the recipe's check and every stage ask for them."""
+    return tuple(map(Planner(get_robot(robot)).plan, GAITS[gait]))

@@ -60,6 +60,20 @@ stages:
     entropy: 0.001
     kl: 0.03
     learning_rate: [8.0e-4, 4.0e-4]
+  pace:
+    learn: policy
+    keep_encoder: true
+    iterations: 130
+    envs: 1280
+    epochs: 2
+    minibatches: 5
+    entropy: 0
+    noise: 0.2
+    learning_rate: [5.0e-4, 4.0e-5]
+    task:
+      body: full
+      commands: {pause: 0.2}
+      rewards: {alive: 5.0, fall: -16.0, tracking_error: -5.0, mean_velocity: 1.5, action_jerk: -0.025}
   estimate:
     learn: estimator
     iterations: 60

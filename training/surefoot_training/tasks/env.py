@@ -14,17 +14,17 @@ from surefoot.policy.bundle import Bundle
 from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import SENSOR_NOISE
-from surefoot_training.config import Randomisation, TaskConfig
-from surefoot_training.simulators.base import Dynamics, Simulator
+from surefoot_training.config import TaskConfig
+from surefoot_training.simulators.base import Simulator
 from surefoot_training.tasks.camera import BatchCamera
 from surefoot_training.tasks.commands import BatchGait, Commands
 from surefoot_training.tasks.ground import Ground
 from surefoot_training.tasks.joints import Joints
 from surefoot_training.tasks.mentor import Mentor
-from surefoot_training.tasks.motion import SCAN_SIZE, Motion
-from surefoot_training.tasks.observations import NOISY_GROUPS, TEACHER_SCALES, BatchHistory, history_terms
+from surefoot_training.tasks.motion import Motion
+from surefoot_training.tasks.observations import NOISY_GROUPS, TEACHER_SCALES, BatchHistory, Held, history_terms
 from surefoot_training.tasks.penetration import EdgeCylinders
-from surefoot_training.tasks.random import chance, spread, uniform
+from surefoot_training.tasks.random import chance, draw_dynamics, spread, uniform
 from surefoot_training.tasks.rewards import REWARDS, Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 from surefoot_training.tasks.tiles import X_RANGE, Y_RANGE
@@ -33,21 +33,6 @@ SPAWN_HEIGHT_M = 0.78
 STALL_S = 3.0
 EXPLODED_RAD_S = 200.0  # physics that blows up may stay finite, and one such reward would wreck the critic
 MEAN_VELOCITY_S = 0.25
-
-
-def _draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng: np.random.Generator) -> Dynamics:
-    def gains() -> tuple[float, ...]:
-        # Half the robots are strong or weak all over, as with a full or a flat battery.
-        return tuple(np.broadcast_to(rng.uniform(*config.gains, rng.choice([1, joints])), joints))
-
-    low, high = config.friction
-    return Dynamics(
-        friction=max(min_friction, low + (high - low) * rng.random() ** config.friction_skew),
-        payload_kg=rng.uniform(*config.payload_kg),
-        center_of_mass_shift_m=tuple(rng.uniform(-1, 1, 3) * config.center_of_mass_m),
-        kp_factor=gains(),
-        kd_factor=gains(),
-    )
 
 
 class WalkingEnv:
@@ -78,7 +63,7 @@ class WalkingEnv:
         rng = np.random.default_rng(seed)
         self.ground = Ground(config.terrain, envs, rng, device)
         robot, tiles = spec.description, self.ground.tiles
-        dynamics = [_draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles]
+        dynamics = [draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles]
         self.simulator = simulator(spec, [tile.terrain for tile in tiles], dynamics, envs, config.body)
         self.joints = Joints(spec, device)
         self.commands = Commands(config.commands, spec, self.ground)
@@ -105,7 +90,7 @@ class WalkingEnv:
         self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (zeros.clone() for _ in range(5))
         self._totals: dict[str, Tensor] = defaultdict(lambda: zeros.new_zeros(()))
         self._unchanged_s = zeros.new_zeros(envs, len(robot.feet))
-        self._map, self._map_every, self._map_ticks = zeros.new_zeros(envs, SCAN_SIZE), map_every, 0 * self._all
+        self._map = Held(map_every, envs, device)
         self._outcomes = zeros.new_zeros(len(self.ground.kinds), 3)
         self._ticks = 0
 
@@ -257,9 +242,7 @@ class WalkingEnv:
         if self.camera:
             groups["depth"] = self.camera.update(fresh, self.commands)
         if "map" in self.groups:
-            self._map_ticks = (self._map_ticks + 1).index_fill_(0, fresh, 0)
-            due = self._map_ticks[:, None] % self._map_every == 0
-            groups["map"] = self._map = torch.where(due, motion.scan(self._scan_shift), self._map)
+            groups["map"] = self._map.push(motion.scan(self._scan_shift), fresh)
         if self._mentor:
             groups["mentor"] = self._mentor.act(values, groups.get("depth"), fresh, self.commands)
         if self._mirror:

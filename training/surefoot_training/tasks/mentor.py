@@ -54,7 +54,7 @@ class Mentor:
         self._bounds = torch.tensor(spec.commands.bounds, dtype=torch.float32, device=device).T
 
     def act(self, values: Mapping[str, Tensor], depth: Tensor | None, fresh: Tensor, commands: Commands) -> Tensor:
-        """Advances one tick on the learner's terms and images, and returns what it would do, as the learner's actions."""
+        """Advances one tick on the learner's inputs, and returns what it would do, as the learner's actions."""
 
         def own(offsets: Tensor) -> Tensor:
             return offsets[:, self._joints] * self._sign

@@ -42,6 +42,19 @@ def history_terms(spec: PolicySpec) -> dict[str, tuple[Term, ...]]:
     return terms | ({"estimator": spec.estimator.observations} if spec.estimator else {})
 
 
+class Held:
+    """Values that are renewed only every few ticks, counted from each robot's start."""
+
+    def __init__(self, every: int, envs: int, device: torch.device) -> None:
+        self._every, self._ticks = every, torch.zeros(envs, dtype=torch.long, device=device)
+        self._values = torch.zeros((), device=device)
+
+    def push(self, values: Tensor, fresh: Tensor) -> Tensor:
+        self._ticks = (self._ticks + 1).index_fill_(0, fresh, 0)
+        self._values = torch.where(self._ticks[:, None] % self._every == 0, values, self._values)
+        return self._values
+
+
 class BatchHistory:
     """The runtime's observation history, over a batch and on the same layout."""
 

@@ -1,7 +1,11 @@
 """Random draws, shaped like a given tensor and on its device."""
 
+import numpy as np
 import torch
 from torch import Tensor
+
+from surefoot_training.config import Randomisation
+from surefoot_training.simulators.base import Dynamics
 
 
 def uniform(like: Tensor, low: float, high: float) -> Tensor:
@@ -14,3 +18,18 @@ def spread(like: Tensor, reach: float) -> Tensor:
 
 def chance(like: Tensor, probability: float) -> Tensor:
     return uniform(like, 0, 1) < probability
+
+
+def draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng: np.random.Generator) -> Dynamics:
+    def gains() -> tuple[float, ...]:
+        # Half the robots are strong or weak all over, as with a full or a flat battery.
+        return tuple(np.broadcast_to(rng.uniform(*config.gains, rng.choice([1, joints])), joints))
+
+    low, high = config.friction
+    return Dynamics(
+        friction=max(min_friction, low + (high - low) * rng.random() ** config.friction_skew),
+        payload_kg=rng.uniform(*config.payload_kg),
+        center_of_mass_shift_m=tuple(rng.uniform(-1, 1, 3) * config.center_of_mass_m),
+        kp_factor=gains(),
+        kd_factor=gains(),
+    )
