@@ -17,6 +17,7 @@ MARGIN_M = 0.1  # beyond a limit, for errors in depth and tilt
 _LOOK_M, _LOOK_S = 0.6, 0.3  # how far ahead it looks: at rest, and for each m/s
 _LANES, _LANE_RAD = 3, 0.13
 _FACE_M = 0.15  # ground that rises within this is one face, and not stairs
+_NARROWEST_GAP_M = 0.3  # a narrower one cannot be told from holes in the image
 _UNSEEN_M = 0.35  # ground this close is taken to be level with the feet
 _LEG_M = 0.3  # how far a knee or a toe may be ahead of the middle of a sole
 _KNEE_M = 0.42  # and how far ahead of the base
@@ -39,7 +40,7 @@ class Guard:
         self._step_m, self._drop_m = (
             math.inf if limit is None else limit + MARGIN_M for limit in (limits.step_m, limits.drop_m)
         )
-        self._gap_m = limits.gap_m or 0.0
+        self._gap_m = max(limits.gap_m or 0.0, _NARROWEST_GAP_M)
         width = max(1, min(round(_LANE_RAD * self._camera.fx), self._camera.width // _LANES))
         first = np.clip(round(self._camera.cx + 0.5 - _LANES * width / 2), 0, self._camera.width - _LANES * width)
         self._columns = first + np.arange(_LANES * width).reshape(_LANES, width)

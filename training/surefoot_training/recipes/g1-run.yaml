@@ -83,6 +83,6 @@ stages:
     learning_rate: [2.0e-3, 5.0e-5]
 
 benchmark:
-  - {course: "flat:length=20", speed_m_s: 2.6}
-  - {course: "slope:angle=0.15", speed_m_s: 2.5}
-  - {course: "platform:height=0.2,jitter=0.5", speed_m_s: 2.0}
+  - {course: "flat:length=20", speed_m_s: 2.7}
+  - {course: "slope:angle=0.15", speed_m_s: 2.7}
+  - {course: "platform:height=0.2,jitter=0.5", speed_m_s: 2.2}

@@ -34,10 +34,10 @@ task:
     mix:
       {rough: 3, rough_stand: 5, gaps: 16, stairs_down: 17, stairs_up: 19, platform_down: 3, platform_up: 8,
        large_boxes: 1, small_boxes: 18, slope: 2, stones: 8}
-    difficulty: [0.25, 1.0]
-    levels: 8
-    variants: 16
-    demotion: 0.7
+    # No curriculum: a robot has too few episodes to climb one.
+    difficulty: [0.35, 1.0]
+    levels: 1
+    variants: 110
   commands: {any_speed: 0.25, stretch_s: [1.2, 2.8], pause: 0.16, turn: 0.25, wander: 0.05, episode_s: 16}
   randomisation: {push_m_s: 0.55, push_every_s: 4}
   # Beside the paper's: what it finds in billions of steps, and would lose in a few million.
@@ -49,13 +49,13 @@ stages:
     learn: imitation
     teacher: g1-hike
     keep_encoder: true
-    iterations: 200
+    iterations: 230
     envs: 512
     steps: 12
     batch: 2048
     batches: 12
     buffer: 500000
-    teacher_drives: 30
+    teacher_drives: 20
     learning_rate: [3.0e-3, 5.0e-5]
   appraise:
     learn: critic
