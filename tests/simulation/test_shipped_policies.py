@@ -70,6 +70,25 @@ def test_from_full_speed_it_stops_and_sits_down(hike, on_fallback):
     assert sum(scenarios.sit_down(hike, seed, fallback) for seed in range(4)) >= 3
 
 
+@pytest.mark.parametrize(
+    ("course", "asked", "least"),
+    [("flat:length=20", 2.7, 2.5), ("slope:angle=0.15", 2.7, 2.5), ("platform:height=0.2,jitter=0.5", 2.2, 2.0)],
+)
+def test_the_runner_takes_its_courses_at_speed(course, asked, least):
+    result = evaluate("g1-run", course, trials=3, speed_m_s=asked)
+    assert result["success_rate"] == 1
+    assert result["mean_speed"] >= least
+
+
+def test_the_guard_takes_no_hole_in_the_image_for_a_drop_at_a_run():
+    assert evaluate("g1-run", "flat:length=8", "field", trials=2, speed_m_s=2.5)["success_rate"] == 1
+
+
+def test_walker_and_runner_are_swapped_on_the_move(hike):
+    runner = load_bundle("g1-run")
+    assert all(scenarios.swap_on_the_move(hike, seed, runner) for seed in range(4))
+
+
 def test_eval_reports_the_standing_torque():
     result = evaluate("g1-hike", "flat:length=2", trials=1)
     assert "knee" in result["standing_joint"]

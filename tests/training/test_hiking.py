@@ -35,7 +35,7 @@ stages:
 
 
 def only(kind):
-    return f"task.terrain.mix={dict.fromkeys(KINDS, 0) | {kind: 1}}"
+    return f"task.terrain.mix={dict.fromkeys([*KINDS, 'stones'], 0) | {kind: 1}}"
 
 
 def trainer(folder, *overrides, recipe="hiking-walk", envs=4, ablate=(), **options):
@@ -171,6 +171,31 @@ def test_a_bundle_teaches_a_policy_with_other_joints_and_inputs_over_a_users_mes
     assert run.last_figures["loss/imitation"] > 0
 
 
+def test_a_teaching_bundle_lends_its_encoder(tmp_path):
+    later = "stages={appraise: null, refine: null, polish: null, estimate: null, copy: {batch: 8, buffer: 64}}"
+    run = trainer(tmp_path, later, only("stones"), recipe="g1-wild")
+    before = run.networks.policy.mlp.gate[0].weight.clone()
+    run.train()
+    hike = trainer(tmp_path / "other", recipe="g1-run").networks.policy.encoder.state_dict()
+    assert all(weights.equal(hike[key]) for key, weights in run.networks.policy.encoder.state_dict().items())
+    assert not run.networks.policy.mlp.gate[0].weight.equal(before)
+
+
+@pytest.mark.heavy
+def test_the_runner_crosses_the_long_tracks_it_was_trained_on(tmp_path):
+    more = "stages.more={learn: policy, task: {commands: {pause: 0, wander: 0, any_speed: 0}}}"
+    run = trainer(tmp_path, CALM, more, recipe="g1-run", envs=12, origin=load_bundle("g1-run"))
+    env = run.make_env("more", 0)
+    obs, furthest = env.reset(), 0
+    with torch.no_grad():
+        for _ in range(750):
+            obs = env.step(run.networks.policy(obs))[0]
+            furthest = max(furthest, env.motion.state.position[:, 0].max())
+    report = env.report()
+    assert furthest > 20
+    assert all(report[f"success/{kind}"] > 0.5 for kind in ("track", "track_platforms", "track_slopes"))
+
+
 @pytest.mark.heavy
 def test_a_shipped_policy_is_trained_further(tmp_path):
     hike = load_bundle("g1-hike")
@@ -194,6 +219,9 @@ def test_a_shipped_policy_is_trained_further(tmp_path):
         ("g1-hike", "policy.layers=[64]", "g1-hike", "other layers"),
         ("g1-hike", "seed=0", "g1-hike", "every stage"),
         ("g1-hike", "stages.more.learn=imitation", "g1-hike", "Name a `teacher`"),
+        ("g1-wild", "policy.camera.frames=4", None, "cannot keep the encoder of g1-hike"),
+        ("g1-run", "origin=g1-hiek", None, "g1-hike"),
+        ("g1-run", "stages.estimate.keep_encoder=true", None, "no encoder to keep"),
         ("g1-quick", "policy.driven_gains.knee=[50, 1]", None, "left_knee_joint, with the gains"),
     ],
 )

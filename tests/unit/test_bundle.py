@@ -108,7 +108,7 @@ def test_writing_loses_nothing(bundle, tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["g1-hike", "g1-balance"])
+@pytest.mark.parametrize("name", shipped_policies())
 def test_a_shipped_policy_is_small_and_documented(name):
     path = shipped_policies()[name]
     bundle = load_bundle(name)
