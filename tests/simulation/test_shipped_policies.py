@@ -84,6 +84,12 @@ def test_the_guard_takes_no_hole_in_the_image_for_a_drop_at_a_run():
     assert evaluate("g1-run", "flat:length=8", "field", trials=2, speed_m_s=2.5)["success_rate"] == 1
 
 
+def test_the_runner_stops_short_of_a_drop_and_can_sit_down():
+    runner = load_bundle("g1-run")
+    assert scenarios.meet_an_obstacle(runner, 0, -0.65, 2.0)
+    assert scenarios.sit_down(runner, 0)
+
+
 def test_walker_and_runner_are_swapped_on_the_move(hike):
     runner = load_bundle("g1-run")
     assert all(scenarios.swap_on_the_move(hike, seed, runner) for seed in range(4))

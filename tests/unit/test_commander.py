@@ -77,6 +77,7 @@ def test_a_goal_ends_on_arrival_or_without_odometry(commander):
 
 def test_a_goal_behind_is_turned_to_first():
     assert steer((-3, -0.1), 0.6).tolist() == [0, 0, -1]
+    assert [steer((x, 0), 2.8)[0] for x in (2.0, 1.5625, 0.5)] == [2.8, 2.5, 1.0]
 
 
 @pytest.mark.parametrize("name", ["xbox", "PlayStation", "unitree"])

@@ -159,6 +159,15 @@ def test_standing_up_is_given_up_when_a_joint_does_not_follow():
     assert rig.status.reason == "left_knee_joint does not follow its target"
 
 
+@pytest.mark.parametrize(("right_rad", "mode"), [(0.15, Mode.STOPPING), (-0.15, Mode.SITTING_DOWN)])
+def test_soles_that_tilt_one_way_are_on_a_slope(right_rad, mode):
+    rig, rolled = Rig().start(), REST.position.copy()
+    rolled[[5, 11]] += 0.15, right_rad
+    rig.supervisor.sit("asked")
+    rig.tick(100, joint_position=rolled)
+    assert rig.status.mode is mode
+
+
 def test_it_does_not_sit_down_on_stairs():
     rig, stepping = Rig().start(), REST.position + np.pad([-0.7, 0, 0, 1.0, -0.3], (0, 24))
     rig.supervisor.sit("asked")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from surefoot.control.ramp import ACCELERATION
 from surefoot.geometry import Array
 from surefoot.perception.depth import DepthFrame, policy_intrinsics
 from surefoot.perception.points import to_points
@@ -15,6 +16,8 @@ from surefoot.robots.state import RobotState
 
 MARGIN_M = 0.1  # beyond a limit, for errors in depth and tilt
 _LOOK_M, _LOOK_S = 0.6, 0.3  # how far ahead it looks: at rest, and for each m/s
+_WALK_M_S = 1.0
+_NEAR_M, _COARSER = 1.0, 0.3  # further off, rows lie further apart, and a few holes hide more
 _LANES, _LANE_RAD = 3, 0.13
 _FACE_M = 0.15  # ground that rises within this is one face, and not stairs
 _NARROWEST_GAP_M = 0.3  # a narrower one cannot be told from holes in the image
@@ -26,8 +29,9 @@ _HOLD_S = 0.6
 
 
 def look_ahead_m(forward_m_s: Any) -> Any:
-    """Of a number, or of the trainer's tensor."""
-    return _LOOK_M + _LOOK_S * forward_m_s
+    """Of a number, or of the trainer's tensor. Past a walk, braking takes more room than that."""
+    braking_m = (forward_m_s**2 - _WALK_M_S**2) / (2 * ACCELERATION[0])
+    return _LOOK_M + _LOOK_S * forward_m_s + braking_m * (braking_m > 0)
 
 
 class Guard:
@@ -106,7 +110,8 @@ class Guard:
         lower = edge_z[..., None] - z[:, None]
         # An edge hides the foot of a step down, so the ground that comes next may be further than a stride.
         hidden_m = lower * ((edge_x - camera[0]) / np.maximum(camera[2] - edge_z, 1e-3))[..., None]
-        lands = ((beyond > 0) & (beyond < np.maximum(self._gap_m, hidden_m) + _FACE_M) & (lower < self._drop_m)).any(2)
+        reach_m = np.maximum(self._gap_m, hidden_m) + _FACE_M + _COARSER * np.maximum(edge_x - _NEAR_M, 0)[..., None]
+        lands = ((beyond > 0) & (beyond < reach_m) & (lower < self._drop_m)).any(axis=2)
         in_view = camera[2] + highest * (edge_x + stride_m - camera[0]) > edge_z - self._drop_m
         # The top of a wall has no ground beyond it either, but nothing is seen past that.
         is_open = (beyond > _FACE_M).any(axis=2)

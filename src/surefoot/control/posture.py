@@ -16,7 +16,8 @@ _SETTLE_S = 0.3
 _STILL_FOR_S = 1.0
 _STILL_RAD = 0.08  # no joint moves further than this
 _LEVEL_M = 0.04
-_STAGGER_M = 0.12
+_SLOPE_RAD = 0.12
+_STAGGER_M = 0.18
 _ANTICIPATION_S = 0.15
 _PRESSURE_GAIN = 2.5  # metres that the centre of pressure moves, for each that the centre of mass does
 _STRETCH_RAD_M = 2.0
@@ -97,6 +98,8 @@ class Postures:
         stagger, _, height = np.ptp(layout.sole_position, axis=0)
         if self._posture.stands_unaided:
             return "the ground is not level" if height > 3 * _LEVEL_M else ""
-        if height > _LEVEL_M or layout.sole_rotation[:, 2, 2].min() < math.cos(0.12):
+        # A slope tilts both soles one way. In a wide stance they may tilt against each other.
+        slope = np.linalg.norm(layout.sole_rotation[:, :2, 2].mean(axis=0))
+        if height > _LEVEL_M or slope > math.sin(_SLOPE_RAD):
             return "the ground is not level"
         return "one foot is ahead of the other" if stagger > _STAGGER_M else ""

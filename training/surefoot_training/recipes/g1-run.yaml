@@ -81,6 +81,25 @@ stages:
     steps: 16
     batches: 32
     learning_rate: [2.0e-3, 5.0e-5]
+  settle:
+    learn: policy
+    keep_encoder: true
+    iterations: 150
+    epochs: 2
+    minibatches: 5
+    entropy: 0
+    noise: 0.18
+    learning_rate: [5.0e-4, 4.0e-5]
+    task:
+      # It must stand flat and square to sit down, and stay put where the guard stops it.
+      terrain:
+        mix: {rough_stand: 65, track: 22}
+        barriers: 0.65
+        difficulty: [0.5, 1.0]
+        levels: 1
+        variants: 100
+      commands: {pause: 0.4, stretch_s: [1.8, 3.2]}
+      rewards: {standing_pose: -0.9, stagger: -7.0, fidget: -2.0, foot_tilt: -2.0, hip_deviation: -2.0}
 
 benchmark:
   - {course: "flat:length=20", speed_m_s: 2.7}

@@ -233,6 +233,12 @@ def standing_pose(step: Step) -> Tensor:
 
 
 @reward
+def stagger(step: Step) -> Tensor:
+    """A robot cannot sit down with one foot ahead of the other."""
+    return (step.now.feet[:, 0, 0] - step.now.feet[:, 1, 0]).abs() * ~step.walking
+
+
+@reward
 def stand_still(step: Step) -> Tensor:
     """Less 4 rad, so that a robot near its default pose earns by standing."""
     return ((step.now.state.joint_position - step.joints.default).abs().sum(1) - 4) * ~step.moves
