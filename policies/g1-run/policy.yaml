@@ -40,113 +40,113 @@ observations:
   history: 6
   stride: 1
   trained_range:
-  - [-1.91, 1.89]
-  - [-1.92, 1.77]
-  - [-2.06, 2.0]
+  - [-2.24, 2.21]
+  - [-2.38, 2.46]
+  - [-2.75, 2.49]
 - term: projected_gravity
   select: [0, 1]
   scale: [4.0]
   history: 6
   stride: 1
   trained_range:
-  - [-2.04, 1.49]
-  - [-1.26, 1.11]
+  - [-2.39, 2.32]
+  - [-1.59, 2.04]
 - term: joint_position
   scale: [2.5]
   history: 6
   stride: 1
   trained_range:
-  - [-2.06, 3.02]
-  - [-0.88, 0.9]
-  - [-1.42, 1.47]
-  - [-1.45, 3.84]
-  - [-1.52, 1.92]
-  - [-0.78, 0.76]
-  - [-2.04, 2.91]
-  - [-0.87, 0.89]
-  - [-1.53, 1.41]
-  - [-1.61, 3.84]
-  - [-1.51, 2.0]
-  - [-0.77, 0.79]
+  - [-2.35, 3.39]
+  - [-1.03, 1.26]
+  - [-2.31, 1.5]
+  - [-1.69, 4.05]
+  - [-1.62, 2.11]
+  - [-0.87, 0.79]
+  - [-2.46, 3.16]
+  - [-1.11, 1.07]
+  - [-1.62, 1.81]
+  - [-1.76, 4.16]
+  - [-1.66, 2.27]
+  - [-0.79, 0.87]
 - term: joint_velocity
   scale: [0.25]
   history: 4
   stride: 1
   trained_range:
-  - [-2.68, 2.05]
-  - [-1.19, 1.12]
-  - [-1.99, 1.57]
-  - [-3.76, 3.45]
-  - [-3.53, 5.45]
-  - [-1.75, 1.66]
-  - [-2.83, 2.03]
-  - [-1.06, 1.18]
-  - [-1.7, 2.02]
-  - [-3.72, 3.56]
-  - [-3.63, 5.22]
-  - [-1.69, 1.78]
+  - [-3.03, 2.29]
+  - [-1.4, 1.36]
+  - [-2.72, 1.82]
+  - [-3.86, 3.78]
+  - [-3.92, 5.51]
+  - [-2.25, 2.01]
+  - [-3.14, 2.23]
+  - [-1.25, 1.38]
+  - [-2.06, 2.24]
+  - [-3.97, 3.97]
+  - [-4.09, 5.28]
+  - [-1.99, 2.15]
 - term: last_action
   scale: [0.7]
   history: 4
   stride: 1
   trained_range:
-  - [-1.52, 2.06]
-  - [-1.11, 1.5]
-  - [-1.8, 1.06]
-  - [-2.12, 3.69]
-  - [-1.86, 4.59]
-  - [-1.36, 0.9]
-  - [-1.6, 1.99]
-  - [-1.44, 1.1]
-  - [-1.12, 1.75]
-  - [-2.07, 3.8]
-  - [-1.87, 4.56]
-  - [-0.91, 1.65]
+  - [-1.97, 2.55]
+  - [-1.27, 1.83]
+  - [-2.45, 1.1]
+  - [-2.3, 3.94]
+  - [-2.25, 4.79]
+  - [-1.59, 1.12]
+  - [-2.19, 2.27]
+  - [-1.67, 1.29]
+  - [-1.13, 2.06]
+  - [-2.19, 4.16]
+  - [-2.59, 4.59]
+  - [-1.11, 2.17]
 - term: command
   scale: [2.0]
   history: 1
   stride: 1
   trained_range:
-  - [0.0, 5.52]
+  - [0.0, 5.57]
   - [0.0, 0.0]
-  - [-2.0, 1.99]
+  - [-2.0, 2.0]
 - term: gait_sin
   scale: [1.5]
   history: 1
   stride: 1
   trained_range:
-  - [-1.45, 1.46]
+  - [-1.49, 1.5]
 - term: gait_cos
   scale: [1.5]
   history: 1
   stride: 1
   trained_range:
-  - [-1.47, 1.46]
+  - [-1.5, 1.5]
 - term: projected_gravity
   select: [0, 1]
   scale: [4.0]
   history: 8
   stride: 6
   trained_range:
-  - [-2.04, 1.49]
-  - [-1.26, 1.11]
+  - [-2.39, 2.32]
+  - [-1.59, 2.04]
 - term: joint_position
   scale: [2.5]
   history: 8
   stride: 6
   trained_range:
-  - [-2.06, 3.02]
-  - [-0.88, 0.9]
-  - [-1.42, 1.47]
-  - [-1.45, 3.84]
-  - [-1.52, 1.92]
-  - [-0.78, 0.76]
-  - [-2.04, 2.91]
-  - [-0.87, 0.89]
-  - [-1.53, 1.41]
-  - [-1.61, 3.84]
-  - [-1.51, 2.0]
-  - [-0.77, 0.79]
+  - [-2.35, 3.39]
+  - [-1.03, 1.26]
+  - [-2.31, 1.5]
+  - [-1.69, 4.05]
+  - [-1.62, 2.11]
+  - [-0.87, 0.79]
+  - [-2.46, 3.16]
+  - [-1.11, 1.07]
+  - [-1.62, 1.81]
+  - [-1.76, 4.16]
+  - [-1.66, 2.27]
+  - [-0.79, 0.87]
 gait_clock:
   period_s: 0.64
   offsets: [0.0]
@@ -236,13 +236,13 @@ commands:
 limits: {step_m: 0.2, drop_m: 0.2, gap_m: 0.0}
 provenance:
   recipe: g1-run
-  commit: cf1f442
+  commit: 4849cd9
   seed: 0
   from: 186371fb722f4ab1
-  stages: [appraise, stride, pace, estimate]
-  steps: 131960832
-  minutes: 145.5
+  stages: [appraise, stride, pace, estimate, settle]
+  steps: 135647232
+  minutes: 159.4
   benchmark:
-  - {course: 'flat:length=20', condition: nominal, trials: 20, success_rate: 1.0, falls: 0, velocity_rmse: 0.0339}
-  - {course: 'slope:angle=0.15', condition: nominal, trials: 20, success_rate: 1.0, falls: 0, velocity_rmse: 0.041}
-  - {course: 'platform:height=0.2,jitter=0.5', condition: nominal, trials: 20, success_rate: 1.0, falls: 0, velocity_rmse: 0.0404}
+  - {course: 'flat:length=20', condition: nominal, trials: 20, success_rate: 1.0, falls: 0, velocity_rmse: 0.0436}
+  - {course: 'slope:angle=0.15', condition: nominal, trials: 20, success_rate: 1.0, falls: 0, velocity_rmse: 0.0512}
+  - {course: 'platform:height=0.2,jitter=0.5', condition: nominal, trials: 20, success_rate: 1.0, falls: 0, velocity_rmse: 0.053}

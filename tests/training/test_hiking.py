@@ -172,13 +172,22 @@ def test_a_bundle_teaches_a_policy_with_other_joints_and_inputs_over_a_users_mes
 
 
 def test_a_teaching_bundle_lends_its_encoder(tmp_path):
-    later = "stages={appraise: null, refine: null, polish: null, estimate: null, copy: {batch: 8, buffer: 64}}"
+    later = "stages={appraise: null, refine: null, copy: {batch: 8, buffer: 64}}"
     run = trainer(tmp_path, later, only("stones"), recipe="g1-wild")
     before = run.networks.policy.mlp.gate[0].weight.clone()
     run.train()
     hike = trainer(tmp_path / "other", recipe="g1-run").networks.policy.encoder.state_dict()
     assert all(weights.equal(hike[key]) for key, weights in run.networks.policy.encoder.state_dict().items())
     assert not run.networks.policy.mlp.gate[0].weight.equal(before)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("ablation", ["no_history", "no_depth"])
+def test_the_copy_can_do_without_the_teachers_camera(tmp_path, ablation):
+    later = "stages={appraise: null, refine: null, copy: {batch: 8, buffer: 64}}"
+    run = trainer(tmp_path, later, only("stones"), recipe="g1-wild", ablate=[ablation])
+    run.train()
+    assert run.last_figures["loss/imitation"] > 0
 
 
 @pytest.mark.heavy

@@ -80,28 +80,7 @@ stages:
     lam: 0.96
     learning_rate: [4.0e-4, 2.0e-4]
     style: *style
-  polish:
-    learn: policy
-    keep_encoder: true
-    iterations: 160
-    envs: 1536
-    epochs: 2
-    minibatches: 4
-    entropy: 0
-    lam: 0.96
-    noise: 0.14
-    learning_rate: [3.0e-4, 2.0e-5]
-    # At the paper's weight, the prior pays the robot for dawdling.
-    style: {<<: *style, weight: 5.0}
-    task:
-      # Nearly every robot fell on the harder stones, which teaches little.
-      terrain: {mix: {stones: 12, beams: 26, small_boxes: 30}, difficulty: [0.3, 0.95]}
-      randomisation: {push_m_s: 0.45}
-      rewards: {alive: 5.0, tracking_error: -3.5}
-  estimate:
-    learn: estimator
-    iterations: 50
-    envs: 256
-    steps: 16
-    batches: 32
-    learning_rate: [3.0e-3, 1.0e-4]
+
+ablations:
+  # g1-hike's encoder takes eight frames, so this one learns its own.
+  no_history: {every_stage: {keep_encoder: false}}

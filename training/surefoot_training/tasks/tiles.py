@@ -97,15 +97,13 @@ def _over_a_pit(pit: Box, footholds: list[Box], end: float, half_width: float) -
     return Tile(Terrain((pit, *banks, *footholds)), end + 0.9, half_width)
 
 
-def stones(difficulty: float, rng: Generator, joined: bool = False) -> Tile:
-    """`joined` makes each row one beam, so that only the length of a step matters."""
+def stones(difficulty: float, rng: Generator) -> Tile:
     size, gap = _lerp(0.55, 0.34, difficulty) * rng.uniform(0.92, 1.08), _lerp(0.04, 0.2, difficulty)
     pitch, shift = size + gap, rng.uniform(-0.5, 0.5)
-    columns = [(middle - size / 2, middle + size / 2) for middle in pitch * (np.arange(-2, 3) + shift)]
     boxes = [
-        block((near, near + size), y, 0.0, _BOTTOM)
+        block((near, near + size), (middle - size / 2, middle + size / 2), 0.0, _BOTTOM)
         for near in FIRST_OBSTACLE_X + gap + pitch * np.arange(6)
-        for y in ([(columns[0][0], columns[-1][1])] if joined else columns)
+        for middle in pitch * (np.arange(-2, 3) + shift)
     ]
     return _over_a_pit(_pit(difficulty, rng), boxes, FIRST_OBSTACLE_X + gap + 6 * pitch, 0.4)
 
@@ -194,7 +192,6 @@ KINDS: dict[str, Callable[[float, Generator], Tile]] = {
     "small_boxes": small_boxes,
     "slope": slope,
     "stones": stones,
-    "beams": partial(stones, joined=True),
     "stakes": stakes,
     "track": track,
     "track_platforms": track_platforms,
