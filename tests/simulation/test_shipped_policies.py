@@ -72,7 +72,7 @@ def test_from_full_speed_it_stops_and_sits_down(hike, on_fallback):
 
 @pytest.mark.parametrize(
     ("course", "asked", "least"),
-    [("flat:length=20", 2.7, 2.5), ("slope:angle=0.15", 2.7, 2.5), ("platform:height=0.2,jitter=0.5", 2.2, 2.0)],
+    [("flat:length=20", 2.7, 2.5), ("slope:angle=0.15", 2.7, 2.5), ("platform:height=0.2,jitter=0.5", 2.3, 2.0)],
 )
 def test_the_runner_takes_its_courses_at_speed(course, asked, least):
     result = evaluate("g1-run", course, trials=3, speed_m_s=asked)
