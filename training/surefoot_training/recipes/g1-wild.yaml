@@ -35,7 +35,7 @@ task:
       {rough: 3, rough_stand: 5, gaps: 16, stairs_down: 17, stairs_up: 19, platform_down: 3, platform_up: 8,
        large_boxes: 1, small_boxes: 18, slope: 2, stones: 8}
     # No curriculum: a robot has too few episodes to climb one.
-    difficulty: [0.35, 1.0]
+    difficulty: [0.45, 1.0]
     levels: 1
     variants: 110
   commands: {any_speed: 0.25, stretch_s: [1.2, 2.8], pause: 0.16, turn: 0.25, wander: 0.05, episode_s: 16}

@@ -98,14 +98,15 @@ def _over_a_pit(pit: Box, footholds: list[Box], end: float, half_width: float) -
 
 
 def stones(difficulty: float, rng: Generator) -> Tile:
-    size, gap = _lerp(0.55, 0.34, difficulty) * rng.uniform(0.92, 1.08), _lerp(0.04, 0.2, difficulty)
-    pitch, shift = size + gap, rng.uniform(-0.5, 0.5)
+    size, gap = _lerp(0.55, 0.37, difficulty) * rng.uniform(0.92, 1.08), _lerp(0.04, 0.18, difficulty)
+    # A row leads roughly to the goal. Where it does not, nearly every robot falls at once, and learns nothing.
+    pitch, shift = size + gap, rng.uniform(-0.15, 0.15)
     boxes = [
         block((near, near + size), (middle - size / 2, middle + size / 2), 0.0, _BOTTOM)
         for near in FIRST_OBSTACLE_X + gap + pitch * np.arange(6)
         for middle in pitch * (np.arange(-2, 3) + shift)
     ]
-    return _over_a_pit(_pit(difficulty, rng), boxes, FIRST_OBSTACLE_X + gap + 6 * pitch, 0.4)
+    return _over_a_pit(_pit(difficulty, rng), boxes, FIRST_OBSTACLE_X + gap + 6 * pitch, 0.08)
 
 
 def stakes(difficulty: float, rng: Generator) -> Tile:
