@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from surefoot.control.goal import DEFAULT_SPEED_M_S, steer
+from surefoot.control.goal import steer
 from surefoot.control.loop import Swap
 from surefoot.control.status import Mode, Status
 from surefoot.geometry import Array, to_body
@@ -47,11 +47,12 @@ def is_up(stack: Lockstep) -> bool:
     return not stack.world.fall() and stack.supervisor.status.mode is not Mode.DAMPING
 
 
-def follow_the_course(stack: Lockstep, speed_m_s: float = DEFAULT_SPEED_M_S) -> Iterator[None]:
+def follow_the_course(stack: Lockstep, speed_m_s: float | None = None) -> Iterator[None]:
     """Yields after each tick."""
+    speed_m_s, turns = speed_m_s or stack.world.robot.speed_m_s, stack.loop.runner.spec.commands.yaw
     world, progress = stack.world, Progress(stack.world.course, speed_m_s)
     while is_up(stack) and not progress.finished and world.time_s < world.course.time_limit_s(speed_m_s):
-        stack.tick(steer(to_body(progress.aim(world.pose[:2]), world.pose), speed_m_s))
+        stack.tick(steer(to_body(progress.aim(world.pose[:2]), world.pose), speed_m_s, turns))
         yield
 
 

@@ -44,8 +44,8 @@ def multiply(a: Array, b: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
-    """For two (3,) vectors, many times faster than np.cross."""
-    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
+    """For two (3,) vectors, many times faster than np.cross. It also takes (3, n)."""
+    (ax, ay, az), (bx, by, bz) = (a.tolist(), b.tolist()) if a.ndim == 1 else (a, b)
     return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 

@@ -7,8 +7,8 @@ from surefoot.robots import G1, ROBOTS
 from surefoot.robots.model import build_spec
 from surefoot.robots.state import JointTargets
 from surefoot.sim.conditions import get_condition
+from surefoot.sim.contacts import Contacts
 from surefoot.sim.pacing import Follower, Pacer
-from surefoot.sim.trial import Landings
 from surefoot.sim.world import World
 from surefoot.terrain.course import Course
 from surefoot.terrain.geometry import Terrain, block
@@ -86,13 +86,14 @@ def test_a_robot_without_power_falls():
 @pytest.mark.parametrize(("edge_x", "share"), [(5.0, 1.0), (0.06, 0.6)])
 def test_landing_area_is_the_share_of_the_sole_on_the_ground(edge_x, share):
     world = make_world(ground=block((-5, edge_x), (-5, 5), 0.0))
-    landings = Landings(world)
+    contacts = Contacts(world)
     world.data.qpos[2] += 0.02
     world.release()
     for _ in range(10):
         world.step(REST)
-        landings.update()
-    assert landings.shares == pytest.approx([share, share])
+        contacts.update()
+    assert contacts.landings == pytest.approx([share, share])
+    assert (contacts.edge_violations() > 0, contacts.collisions) == (share < 1, 0)
 
 
 def test_time_waits_for_a_slow_node_but_not_for_a_dead_one(monkeypatch):

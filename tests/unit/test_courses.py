@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 
 from surefoot.errors import SurefootError
-from surefoot.terrain.benchmark import DESIGNS
-from surefoot.terrain.catalog import plan_course
+from surefoot.terrain.catalog import DESIGNS, plan_course
 from surefoot.terrain.course import Progress
 
 FILE = """\
@@ -66,7 +65,7 @@ def test_jitter_moves_the_first_obstacle():
 
 def test_goals_count_only_in_order():
     course = build("trail")
-    progress = Progress(course)
+    progress = Progress(course, 0.6)
     progress.aim(course.goals[-1])
     assert not progress.finished
     for x, y in course.goals:

@@ -9,13 +9,13 @@ from surefoot.robots import G1
 from tests.support import STILL, make_state
 
 LEVER = np.array([0.3, 0.0, -0.1])
-LEVEL = from_rpy(0, 0, 0)
+UP = np.array([0.0, 0.0, 1.0])
 
 
 def test_a_tilted_imu_at_rest_does_not_drift():
     ekf, tilted = VelocityFilter(LEVER), from_rpy(0.3, -0.4, 2.0)
     for _ in range(500):
-        ekf.predict(0.02, tilted, STILL, GRAVITY * rotation(tilted)[2])
+        ekf.predict(0.02, rotation(tilted)[2], STILL, GRAVITY * rotation(tilted)[2])
     np.testing.assert_allclose(ekf.velocity, 0, atol=1e-9)
 
 
@@ -24,7 +24,7 @@ def test_spinning_up_on_the_spot_is_not_taken_for_travel():
     for time_s in np.arange(1, 501) * 0.002:
         spin, spin_up = np.array([0, 0, 2 * time_s]), np.array([0, 0, 2.0])
         force = np.cross(spin_up, LEVER) + np.cross(spin, np.cross(spin, LEVER)) + (0, 0, GRAVITY)
-        ekf.predict(0.002, from_rpy(0, 0, time_s**2), spin, force)
+        ekf.predict(0.002, UP, spin, force)
     np.testing.assert_allclose(ekf.velocity, 0, atol=0.01)  # the IMU itself moves at 0.6 m/s
 
 
@@ -39,7 +39,7 @@ def test_a_measurement_counts_by_its_variance():
 @pytest.mark.parametrize("step_s", [3600.0, -3600.0, 0.0])
 def test_a_jump_in_time_is_not_integrated(step_s):
     ekf = VelocityFilter(LEVER)
-    ekf.predict(step_s, LEVEL, STILL, np.array([5.0, 0, GRAVITY]))
+    ekf.predict(step_s, UP, STILL, np.array([5.0, 0, GRAVITY]))
     assert not ekf.velocity.any()
 
 

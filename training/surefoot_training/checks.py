@@ -3,18 +3,19 @@
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import load_bundle
 from surefoot.policy.spec import PolicySpec
+from surefoot.robots import get_robot
 from surefoot.settings import unknown
 from surefoot_training.algorithms.style import reference_windows
 from surefoot_training.config import PpoStage, Recipe, ReplayStage, TaskConfig
 from surefoot_training.recipe import policy_spec, stage_tasks
 from surefoot_training.tasks.course_tiles import course_tiles
 from surefoot_training.tasks.mentor import check_mentor
-from surefoot_training.tasks.rewards import NEED_A_CLOCK, REWARDS
-from surefoot_training.tasks.tiles import KINDS
+from surefoot_training.tasks.rewards import NEED_A_BIPED, NEED_A_CLOCK, REWARDS
+from surefoot_training.tasks.tiles import KINDS, LANES
 
 
 def _task_problem(task: TaskConfig, spec: PolicySpec) -> str:
-    kinds = [*KINDS, *task.terrain.courses]
+    kinds = [*KINDS, *LANES, *task.terrain.courses]
     for what, used, known in (
         ("reward", task.rewards, REWARDS),
         ("terrain", task.terrain.mix, kinds),
@@ -27,15 +28,23 @@ def _task_problem(task: TaskConfig, spec: PolicySpec) -> str:
             return f"no {what} has a weight"
     if unused := [kind for kind in task.terrain.courses if kind not in task.terrain.mix]:
         return f"the course {unused[0]} has no share in terrain.mix"
+    if not spec.description.is_biped and (unfit := [name for name in NEED_A_BIPED if task.rewards.get(name)]):
+        return f"the reward {unfit[0]} is for a robot with two feet"
     if not spec.gait_clock and (timed := [name for name in NEED_A_CLOCK if task.rewards.get(name)]):
         return f"the reward {timed[0]} needs policy.gait_clock"
     return ""
 
 
 def _stage_problem(stage: PpoStage | ReplayStage, recipe: Recipe) -> str:
+    if recipe.policy.memory and (stage.keep_encoder or getattr(stage, "style", None)):
+        return "policy.memory goes with neither `keep_encoder` nor `style`"
     if isinstance(stage, ReplayStage):
         refused = stage.learn == "estimator" and (stage.teacher or stage.keep_encoder)
         return "an estimator stage has no teacher, and no encoder to keep" if refused else ""
+    if stage.gate and not (recipe.policy.memory and stage.learn == "policy"):
+        return "`gate` is for a `policy` stage, and needs policy.memory"
+    if stage.style and not get_robot(recipe.robot).is_biped:
+        return "the motion prior is for a robot with two feet"
     if stage.style and not any(stage.style.motions.values()):
         return "no motion has a share"
     if stage.keep_encoder and recipe.policy.symmetry == "augment":
@@ -48,6 +57,8 @@ def check_recipe(recipe: Recipe) -> None:
     for name, stage in recipe.stages.items():
         if problem := _task_problem(tasks[name], spec) or _stage_problem(stage, recipe):
             raise SurefootError(f"recipe {recipe.name}, stage {name}: {problem}")
+    if recipe.policy.memory and (recipe.policy.symmetry == "phase" or not spec.camera):
+        raise SurefootError(f"recipe {recipe.name}: policy.memory needs a camera, and not `symmetry: phase`")
     if not any(stage.learn in ("policy", "imitation") for stage in stages):
         raise SurefootError(f"recipe {recipe.name} has no `policy` or `imitation` stage, so nothing would ship")
     for path in {path for task in tasks.values() for path in task.terrain.courses.values()}:

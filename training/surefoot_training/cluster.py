@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 
 import torch
 from rsl_rl.utils.utils import reduce_gradients_in_buckets
-from torch import distributed, nn
+from torch import Tensor, distributed, nn
 
 from surefoot.errors import SurefootError
 
@@ -66,6 +66,12 @@ def agree(network: nn.Module) -> bool:
     """Whether every process has exactly the leader's weights."""
     own = nn.utils.parameters_to_vector(network.parameters()).detach().cpu()
     return everywhere(own.equal(from_leader(own)))
+
+
+def mean(value: Tensor) -> Tensor:
+    if SIZE > 1:
+        distributed.all_reduce(value)
+    return value / SIZE
 
 
 def average_gradients(network: nn.Module) -> None:

@@ -14,6 +14,14 @@ Layers = Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(min_length=1)]
 Gains = dict[str, tuple[float, float]]  # kp and kd, by a regular expression over joint names
 
 
+class Lanes(Settings):
+    """Extreme Parkour's courses, as tiles."""
+
+    obstacles: int = Field(6, ge=1, le=10)
+    rough: Probability = 1.0  # the share with bumps, which take a CPU longer to simulate
+    blind: Probability = 0.0  # the share that is laid out, and hidden from the camera, as in the condition `blind`
+
+
 class TerrainConfig(Settings):
     mix: dict[str, Annotated[float, Field(ge=0)]]  # each kind's share of the environments
     courses: dict[str, str] = Field(default_factory=dict)  # kinds of your own: a course file or a mesh for each
@@ -23,6 +31,10 @@ class TerrainConfig(Settings):
     walls: Probability = 0.3
     barriers: Probability = 0.0  # a `rough_stand` tile ends at a wall or a drop, where the guard stops the robot
     demotion: Probability = 1.0  # how often a failure costs a level
+    # In the place of success and failure: a robot falls a level short of the first share of its tile, and rises past
+    # the second.
+    by_distance: tuple[Probability, Probability] | None = None
+    lanes: Lanes = Lanes()
 
 
 class CommandConfig(Settings):
@@ -58,6 +70,7 @@ class DepthNoise(Settings):
     """The Hiking paper's simulated depth pipeline (section III-B), and errors in the camera's pose."""
 
     sigma_m: Interval = (0.0, 0.04)
+    sigma_skew: float = Field(1.0, gt=0)  # 1 draws it evenly; more favours clean images
     valid_range_m: Interval = (0.2, 3.0)
     hole_share: Interval = (0.0, 0.15)
     white_share: Probability = 0.01
@@ -66,6 +79,8 @@ class DepthNoise(Settings):
     roll_yaw_rad: float = Field(0.02, ge=0)
     position_m: float = Field(0.012, ge=0)
     loss: Probability = 0.25  # the share of pauses that are caused by lost depth
+    occlusion: Probability = 0.0  # the share of episodes in the condition `occlusion`
+    frame_drop: Probability = 0.0
 
 
 class Falls(Settings):
@@ -85,6 +100,7 @@ class TaskConfig(Settings):
     depth: DepthNoise = DepthNoise()
     falls: Falls = Falls()
     rewards: dict[str, float]  # per second
+    clip_rewards: bool = False  # their sum is never negative, so that no robot gains by falling
 
 
 class CameraConfig(Settings):
@@ -95,14 +111,36 @@ class CameraConfig(Settings):
     frames: int
     stride: int
     render_every: int = Field(ge=1)  # ticks; it must divide the stride
+    hold: int = 1  # or `render_every`, so that the robot also shows the policy a frame for that long
+    inpaint: bool = True
+    blur_size: int = 3
     delay_s: Interval
     blind_budget_s: float
+
+
+class Attention(Settings):
+    tokens: Literal["dots", "rows"] = "dots"  # a row runs from side to side
+    width: int = Field(32, ge=1)  # of each head
+    heads: int = Field(4, ge=1, le=12)
+
+
+class Memory(Settings):
+    """The REAL paper's student."""
+
+    backbone: Literal["mamba", "mlp"] = "mamba"
+    film: bool = True
+    channels: tuple[Annotated[int, Field(ge=1)], Annotated[int, Field(ge=1)]] = (16, 32)
+    blocks: int = Field(2, ge=1)
+    heads: int = Field(4, ge=1)
+    head_width: int = Field(32, ge=1)
+    state: int = Field(16, ge=4, multiple_of=4)
 
 
 class PolicyConfig(Settings):
     driven: str  # a regular expression over joint names
     held_gains: Gains = Field(default_factory=dict)
     driven_gains: Gains = Field(default_factory=dict)  # for joints that should not have the Hiking paper's
+    action_scale: float | None = Field(None, gt=0)  # in the place of a quarter of the torque limit over kp
     observations: tuple[Term, ...]
     gait_clock: GaitClock | None = None
     camera: CameraConfig | None = None
@@ -125,6 +163,9 @@ class PolicyConfig(Settings):
     discriminator_layers: Layers = (1024, 512)
     critic_layers: Layers = (192, 96)
     teacher_layers: Layers = (256, 128, 64)
+    attention: Attention | None = None  # for the teacher
+    memory: Memory | None = None  # between the observation and `layers`
+    estimator: Literal["resnet", "mlp"] = "resnet"  # the MLP sees one frame
 
 
 class Stage(Settings):
@@ -154,6 +195,13 @@ class Style(Settings):
     output_decay: float = Field(0.04, ge=0)
 
 
+class Gate(Settings):
+    """REAL, equation 11: the weight of PPO against cloning the teacher."""
+
+    sharpness: float = Field(2.0, ge=0)  # at 0, it is a half whatever the policy does
+    threshold: float = Field(0.5, ge=0)
+
+
 class PpoStage(Stage):
     """The learning rate adapts to `kl`, and `learning_rate` caps it."""
 
@@ -167,6 +215,7 @@ class PpoStage(Stage):
     noise: float | None = Field(None, gt=0)  # sets the exploration noise when the stage starts
     optimizer: Literal["muon", "adam"] = "muon"  # for the hidden layers
     style: Style | None = None
+    gate: Gate | None = None
 
 
 class ReplayStage(Stage):

@@ -112,7 +112,7 @@ def policy_spec(recipe: Recipe) -> PolicySpec:
         if _matches(policy.driven, joint.name):
             kp, kd = joint.armature * _OMEGA**2, 4 * joint.armature * _OMEGA
             kp, kd = _gains(policy.driven_gains, joint.name) or (kp, kd)
-            scale = 0.25 * joint.torque_limit_nm / max(kp, 1.0)
+            scale = policy.action_scale or 0.25 * joint.torque_limit_nm / max(kp, 1.0)
             driven.append(entry | {"kp": round(kp, 3), "kd": round(kd, 4), "action_scale": round(scale, 5)})
         elif gains := _gains(policy.held_gains, joint.name):
             held.append(entry | {"kp": gains[0], "kd": gains[1]})
@@ -132,12 +132,18 @@ def policy_spec(recipe: Recipe) -> PolicySpec:
     if camera := policy.camera:
         if camera.stride % camera.render_every:
             raise SurefootError(f"recipe {recipe.name}: policy.camera.render_every must divide the stride")
-        data["camera"] = vars(robot.camera) | camera.model_dump(exclude={"render_every"}) | {"blur_size": 3}
+        if camera.hold not in (1, camera.render_every):
+            raise SurefootError(f"recipe {recipe.name}: policy.camera.hold must be 1, or equal to render_every")
+        data["camera"] = vars(robot.camera) | camera.model_dump(exclude={"render_every"})
+    if (memory := policy.memory) and memory.backbone == "mamba":
+        data["recurrent"] = [
+            {"name": "memory", "shape": (1, memory.blocks, memory.state, memory.heads * memory.head_width)},
+            {"name": "angle", "shape": (1, memory.state // 2)},
+        ]
     if policy.symmetry == "phase" and not {"gait_sin", "gait_cos"} <= {term.term for term in policy.observations}:
         raise SurefootError(f"recipe {recipe.name}: `symmetry: phase` needs the observations gait_sin and gait_cos")
     if any(stage.learn == "estimator" for stage in recipe.stages.values()):
-        terms = [
-            {"term": name, "scale": scale, "history": ESTIMATOR_FRAMES} for name, scale in _ESTIMATOR_SCALES.items()
-        ]
+        frames = ESTIMATOR_FRAMES if policy.estimator == "resnet" else 1
+        terms = [{"term": name, "scale": scale, "history": frames} for name, scale in _ESTIMATOR_SCALES.items()]
         data["estimator"] = {"observations": terms}
     return validate(PolicySpec, data, f"recipe {recipe.name}, policy")

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import takewhile
 from pathlib import Path
 
 import torch
@@ -17,6 +18,7 @@ from surefoot.robots.state import TICK_S
 from surefoot_training import cluster
 from surefoot_training.algorithms.ppo import PpoLearner
 from surefoot_training.algorithms.replay import EstimatorLearner, ImitationLearner, ReplayLearner
+from surefoot_training.algorithms.sequences import GatedPpo, SequenceImitation
 from surefoot_training.checkpoint import FILE, Checkpoint
 from surefoot_training.checks import check_recipe
 from surefoot_training.config import PpoStage, Recipe, ReplayStage
@@ -27,7 +29,7 @@ from surefoot_training.simulators import load_simulator
 from surefoot_training.tasks.env import WalkingEnv
 
 SAVE_EVERY_S = 30.0
-Learner = PpoLearner | ReplayLearner
+Learner = PpoLearner | ReplayLearner | GatedPpo | SequenceImitation
 
 
 class Trainer:
@@ -99,30 +101,42 @@ class Trainer:
                 raise SurefootError(f"another process is training in {self.run}") from None
             yield
 
+    def _learned_before(self, name: str) -> set[str]:
+        earlier = takewhile(lambda item: item[0] != name, self.recipe.stages.items())
+        origin = self.checkpoint.origin
+        inherited = {"policy", *["estimator"] * origin["estimator"]} if origin else set()
+        return inherited | {stage.learn for _, stage in earlier}
+
     def _groups(self, name: str) -> set[str]:
         """The observations that a stage needs."""
         stage, networks = self.recipe.stages[name], self.networks
-        groups = {*(networks.teacher if stage.learn == "teacher" else networks.policy).groups}
+        learned = self._learned_before(name) | {stage.learn}
+        has_policy = stage.learn != "teacher" and (stage.learn != "estimator" or learned & {"policy", "imitation"})
+        groups = {*(networks.policy if has_policy else networks.teacher).groups}
+        if has_policy and self.spec.uses_velocity and "estimator" in learned:
+            groups |= {"estimator"}
         if isinstance(stage, PpoStage):
             groups |= {*networks.critic.groups, *(["style"] if stage.style else [])}
         if stage.learn == "estimator":
             groups |= {"estimator", "velocity"}
-        return groups | ({"teacher"} if isinstance(stage, ReplayStage) or self.tasks[name].commands.escort else set())
+        advised = isinstance(stage, ReplayStage) or self.tasks[name].commands.escort or self.recipe.policy.memory
+        return groups | ({"teacher"} if advised else set())
 
     def make_env(self, name: str, seed: int) -> WalkingEnv:
-        stage, policy = self.recipe.stages[name], self.recipe.policy
+        stage, policy, groups = self.recipe.stages[name], self.recipe.policy, self._groups(name)
         torch.manual_seed(seed)
         env = WalkingEnv(
             self.spec,
             self.tasks[name],
             stage.envs,
-            self._groups(name),
+            groups,
             self.simulator,
             seed,
             policy.camera.render_every if policy.camera else 1,
             policy.symmetry == "phase",
             load_bundle(stage.teacher) if isinstance(stage, ReplayStage) and stage.teacher else None,
             round(1 / (policy.height_map_hz or 50) / TICK_S),
+            self.networks.estimator if self.spec.uses_velocity and {"policy", "estimator"} <= groups else None,
         )
         env.ground.load_state_dict(self.checkpoint.curriculum)
         return env
@@ -132,7 +146,10 @@ class Trainer:
         if name in self._lent:
             self.networks.policy.get_submodule("encoder").load_state_dict(self._lent[name])
         learner: Learner
-        if isinstance(stage, PpoStage):
+        if self.recipe.policy.memory and stage.learn not in ("teacher", "estimator"):
+            gated = isinstance(stage, PpoStage)
+            learner = (GatedPpo if gated else SequenceImitation)(stage, env, self.networks)  # type: ignore[arg-type]
+        elif isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks, self.recipe.policy.symmetry == "augment")
         else:
             learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)

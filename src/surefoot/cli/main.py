@@ -11,6 +11,7 @@ from surefoot.commandline import Parser, add_json, at_least, exit_with
 from surefoot.errors import SurefootError
 
 POLICY = "a shipped name or a bundle's folder"
+SPEED = "m/s (default: 0.6, or 1.0 for a Go2)"
 COURSE = "a name with parameters, like stairs_up:rise=0.2, or a YAML file"
 
 
@@ -26,9 +27,9 @@ def _parser() -> Parser:
     demo = command("demo", "ros:demo", "walk a course in simulation with the ROS 2 stack, and show it in a browser")
     demo.add_argument("--robot", help="default: g1")
     demo.add_argument("--policy", help=f"{POLICY} (default: the robot's own)")
-    demo.add_argument("--course", help=f"{COURSE} (default: trail)")
+    demo.add_argument("--course", help=f"{COURSE} (default: trail, or parkour for a Go2)")
     demo.add_argument("--condition", help="noise and disturbances (default: sensors)")
-    demo.add_argument("--speed", type=float, help="m/s (default: 0.6)")
+    demo.add_argument("--speed", type=float, help=SPEED)
     demo.add_argument("--seed", type=at_least(0))
     demo.add_argument("--port", type=at_least(1), help="of the page (default: 8080)")
     demo.add_argument("--headless", action="store_true", help="no page; exit 0 only if the course was finished")
@@ -46,7 +47,7 @@ def _parser() -> Parser:
     evaluate.add_argument("--condition", default="nominal", help="noise and disturbances (default: nominal)")
     evaluate.add_argument("--trials", type=at_least(1), default=20, help="default: 20")
     evaluate.add_argument("--seed", type=at_least(0), default=0)
-    evaluate.add_argument("--speed", type=float, help="m/s (default: 0.6)")
+    evaluate.add_argument("--speed", type=float, help=SPEED)
     add_json(evaluate)
 
     convert = command("import", "policies:convert", "convert another project's export to a bundle")

@@ -61,9 +61,8 @@ def convert(args: Namespace) -> None:
 def evaluate(args: Namespace) -> None:
     from surefoot.sim import evaluate as evaluation
 
-    speed = evaluation.DEFAULT_SPEED_M_S if args.speed is None else args.speed
     figures = evaluation.evaluate(
-        args.policy, args.course, args.condition, args.trials, args.seed, speed, progress=True
+        args.policy, args.course, args.condition, args.trials, args.seed, args.speed, progress=True
     )
     if not args.json:
         causes = Counter(": ".join(filter(None, (item["outcome"], item["cause"]))) for item in figures["failures"])

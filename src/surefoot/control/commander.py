@@ -83,4 +83,6 @@ class Commander:
         if self.goal and math.dist(self.goal, self._pose[:2]) < ARRIVAL_RADIUS_M:
             self.drop_goal("reached")
         self.source = "goal" if self.goal else "none"
-        return steer(to_body(self.goal, self._pose), self.goal_speed_m_s) if self.goal else np.zeros(3)
+        if not (self.goal and self.ranges):
+            return np.zeros(3)
+        return steer(to_body(self.goal, self._pose), self.goal_speed_m_s, self.ranges.yaw)

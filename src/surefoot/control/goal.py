@@ -7,10 +7,8 @@ import numpy as np
 from surefoot.control.ramp import ACCELERATION
 from surefoot.geometry import Array
 
-DEFAULT_SPEED_M_S = 0.6
 GAIN = 2.0
 ARRIVAL_RADIUS_M = 0.4
-MAX_TURN_RAD_S = 1.0
 
 
 def slows_within_m(speed_m_s: float) -> float:
@@ -18,11 +16,11 @@ def slows_within_m(speed_m_s: float) -> float:
     return max(speed_m_s / GAIN, speed_m_s**2 / (2 * ACCELERATION[0]))
 
 
-def steer(goal_body: tuple[float, float], speed_m_s: float) -> Array:
+def steer(goal_body: tuple[float, float], speed_m_s: float, turn_rad_s: tuple[float, float] = (-1.0, 1.0)) -> Array:
     """The command (forward, lateral, yaw) towards a goal in the base's frame. It turns first if it must."""
     x, y = goal_body
     ahead = max(x, 0.0)
     # Equation 8, and no faster than the ramp can stop from, or a runner would overshoot.
     forward = min(GAIN * ahead, speed_m_s, math.sqrt(2 * ACCELERATION[0] * ahead))
-    turn = min(max(GAIN * math.atan2(y, x), -MAX_TURN_RAD_S), MAX_TURN_RAD_S)  # equation 9
+    turn = min(max(GAIN * math.atan2(y, x), turn_rad_s[0]), turn_rad_s[1])  # equation 9
     return np.array([forward, 0.0, turn])

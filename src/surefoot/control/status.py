@@ -28,6 +28,9 @@ class Status:
     def at_rest(self) -> bool:
         return self.mode in (Mode.PASSIVE, Mode.DAMPING)
 
+    def needs_no_hoist(self, stands_unaided: bool) -> bool:
+        return self.upright or (stands_unaided and not self.at_rest)
+
     @property
     def policy_drives(self) -> bool:
         return self.upright and not self.on_fallback

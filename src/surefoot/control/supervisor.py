@@ -16,7 +16,6 @@ from surefoot.robots.state import JointTargets, MotorCommand, RobotState
 
 COMMAND_TIMEOUT_S = 0.05  # from the state that a command answers
 STATE_TIMEOUT_S = 0.1
-MAX_TILT_RAD = 1.0
 MAX_ARMING_TILT_RAD = 0.5
 JOINT_MARGIN_RAD, _PRESSED_S = 0.25, 0.1  # past its limit; a hard landing presses a joint into its stop for a moment
 MAX_LAG_RAD, _SAG_NM = 0.4, 20.0  # while standing up; a soft joint may sag further under the robot's weight
@@ -91,7 +90,7 @@ class Supervisor:
         status = self.status
         if status.mode is Mode.SITTING_DOWN:
             return "the robot is sitting down"
-        if fault := self._body_fault(now_s, MAX_TILT_RAD if status.upright else MAX_ARMING_TILT_RAD):
+        if fault := self._body_fault(now_s, self._robot.max_tilt_rad if status.upright else MAX_ARMING_TILT_RAD):
             return fault
         if not self.needs_policy_to_arm:
             return ""
@@ -164,7 +163,7 @@ class Supervisor:
         """What to send to the motors now. None means nothing at all."""
         if self.status.mode is Mode.PASSIVE:
             return None
-        if fault := self._body_fault(now_s, MAX_TILT_RAD):
+        if fault := self._body_fault(now_s, self._robot.max_tilt_rad):
             self.damp(fault)
         elif not self._command_is_fresh(now_s):
             self._lose_policy("the policy stopped answering")

@@ -33,7 +33,7 @@ class Odometer:
         if self._time_s == -math.inf:
             self._to_odom = from_rpy(0, 0, -yaw_of(state.orientation[0]))
         step_s, self._time_s = state.time_s - self._time_s, state.time_s
-        self.filter.predict(step_s, state.orientation[0], state.angular_velocity[0], state.acceleration[0])
+        self.filter.predict(step_s, rotation(state.orientation[0])[2], state.angular_velocity[0], state.acceleration[0])
         if self.learned:
             self.learned.observe(state)
             self.measured, variance = self.learned.measure()

@@ -10,7 +10,6 @@ from rclpy.parameter import Parameter
 from sensor_msgs.msg import Joy
 
 from surefoot.control.commander import Commander
-from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.control.joystick import load_joystick_map
 from surefoot.control.status import Mode, Status
 from surefoot.errors import SurefootError
@@ -31,7 +30,7 @@ class CommanderNode(RobotNode):
     def __init__(self) -> None:
         super().__init__("commander")
         joystick = load_joystick_map(self.setting("joystick", "xbox", "a shipped joystick map or a YAML file"))
-        speed = self.setting("goal_speed", DEFAULT_SPEED_M_S, "the speed towards a goal, in m/s", read_only=False)
+        speed = self.setting("goal_speed", self.robot.speed_m_s, "the speed towards a goal, in m/s", read_only=False)
         self._commander = Commander(joystick, _check_speed(speed))
         self._message = TwistStamped()
         self._message.header.frame_id = messages.BASE_FRAME

@@ -4,7 +4,6 @@ import json
 import time
 from pathlib import Path
 
-from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.control.status import Mode
 from surefoot.errors import SurefootError
 from surefoot.nodes import messages
@@ -28,7 +27,7 @@ class SimulatorNode(SupervisedNode):
         self._pace = self.setting("pace", 1.0, "simulated seconds per second, at most")
         self._arms_itself = self.setting("arm", True, "stand up as soon as all nodes answer")
         self._report = self.setting("report", "", "write the guided run's figures to this file, and exit")
-        speed = self.setting("speed", DEFAULT_SPEED_M_S, "the commander's goal speed, for the course's time limit")
+        speed = self.setting("speed", self.robot.speed_m_s, "the commander's goal speed, for the course's time limit")
         self._guide = Guide(self, self._world, speed) if self.setting("guide", False, "walk the course") else None
         self._sensors = StatePublisher(self, self.robot)
         self._timing = Timing()
@@ -47,7 +46,7 @@ class SimulatorNode(SupervisedNode):
 
     def run(self) -> None:
         pacer = Pacer(list(self._followers.values()), TICK_S / self._pace, self.make_spinner().spin_once)
-        world = self._world
+        world, has_stood = self._world, False
         while self.running:
             self._publish_state()
             pacer.await_followers(lambda: self.running)
@@ -56,9 +55,10 @@ class SimulatorNode(SupervisedNode):
                 self.supervisor.arm(world.time_s)  # this hoist needs no lowering
             if self._arms_itself:
                 self._try_to_arm()
-            if self.supervisor.status.upright and world.hoisted:
+            if self.supervisor.status.needs_no_hoist(self.robot.posture.stands_unaided):
                 world.release()
-                self._timing = Timing()
+            if self.supervisor.status.upright and not has_stood:
+                self._timing, has_stood = Timing(), True
             else:
                 self._timing.ticks += 1
             self.announce_status()

@@ -105,7 +105,8 @@ class DepthPreparer:
         measured = np.where(holes, np.float32(np.nan), depth)
         if valid_fraction < 1:
             depth[holes] = 0
-            depth = cv2.inpaint(depth, holes.view(np.uint8), 3, cv2.INPAINT_NS)
+            if self._camera.inpaint:
+                depth = cv2.inpaint(depth, holes.view(np.uint8), 3, cv2.INPAINT_NS)
         depth = cv2.sepFilter2D(depth, -1, self._kernel, self._kernel)
         (near, far), (low, high) = self._camera.range_m, self._camera.output_range
         normalised = low + (depth.clip(near, far) - near) * ((high - low) / (far - near))

@@ -15,7 +15,8 @@ class DepthHistory:
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
         self._ages_s = [step * camera.stride * TICK_S for step in reversed(range(camera.frames))]
-        self._keep_s = camera.span_s + camera.delay_s[1] + 0.1
+        self._keep_s = camera.span_s + camera.delay_s[1] + (camera.hold - 1) * TICK_S + 0.1
+        self._held_s = self._held_since_s = -np.inf
         self._times: list[float] = []
         self._images: list[Array] = []
 
@@ -33,14 +34,25 @@ class DepthHistory:
 
     def stack(self, now_s: float) -> Array:
         """(1, frames, height, width), oldest first. When frames stop, the last one fills it."""
-        shortest, longest = self._camera.delay_s
-        anchor = min(max(self._times[-1], now_s - longest), now_s - shortest)
-        return np.array([self._nearest(anchor - age) for age in self._ages_s])[None]
+        anchor = self._anchor(now_s)
+        return np.array([self._images[self._nearest(anchor - age)] for age in self._ages_s])[None]
 
-    def _nearest(self, time_s: float) -> Array:
+    def age_s(self, now_s: float) -> float:
+        """Of the stack's newest frame."""
+        return now_s - self._times[self._nearest(self._anchor(now_s))]
+
+    def _anchor(self, now_s: float) -> float:
+        (shortest, longest), hold = self._camera.delay_s, self._camera.hold
+        anchor = min(max(self._times[-1], now_s - longest), now_s - shortest)
+        if hold == 1:
+            return anchor
+        if not 0 <= now_s - self._held_since_s < (hold - 0.5) * TICK_S:
+            self._held_s, self._held_since_s = self._times[self._nearest(anchor)], now_s
+        return self._held_s
+
+    def _nearest(self, time_s: float) -> int:
         times = self._times
         after = min(bisect_left(times, time_s), len(times) - 1)
         before = max(after - 1, 0)
         # A frame from after an outage says nothing of the time within it.
-        ahead = times[after] - time_s
-        return self._images[after if ahead < min(time_s - times[before], 2 * TICK_S) else before]
+        return after if times[after] - time_s < min(time_s - times[before], 2 * TICK_S) else before

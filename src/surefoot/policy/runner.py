@@ -21,6 +21,7 @@ class PolicyRunner:
             *(np.array([getattr(joint, key) for joint in ordered]) for key in ("default", "kp", "kd"))
         )
         self.depth = DepthHistory(spec.camera) if spec.camera else None
+        self._reads_age = any(term.term == "depth_age" for term in spec.observations)
         self._sensors = SensorTerms(spec)
         self._action_scale = self._sensors.sign * [joint.action_scale for joint in spec.joints]
         self._command_bounds = np.array(spec.commands.bounds).T
@@ -49,6 +50,8 @@ class PolicyRunner:
             "last_action": self._action,
             "linear_velocity": velocity_body,
         }
+        if self._reads_age and self.depth:
+            terms["depth_age"] = np.array([self.depth.age_s(state.time_s)])
         self._history.push(terms | self._gait.advance(command) if self._gait else terms)
 
     def inputs(self, now_s: float) -> dict[str, Array]:

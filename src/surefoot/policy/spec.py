@@ -16,7 +16,7 @@ FORMAT = 1
 VECTOR_TERMS = ("angular_velocity", "projected_gravity", "acceleration", "linear_velocity", "command")
 JOINT_TERMS = ("joint_position", "joint_velocity", "last_action")
 CLOCK_TERMS = ("gait_sin", "gait_cos")
-TERMS = (*VECTOR_TERMS, *JOINT_TERMS, *CLOCK_TERMS)
+TERMS = (*VECTOR_TERMS, *JOINT_TERMS, *CLOCK_TERMS, "depth_age")
 SENSOR_TERMS = ("angular_velocity", "projected_gravity", "acceleration", "joint_position", "joint_velocity")
 
 MAX_KP = 500.0
@@ -100,12 +100,14 @@ class Camera(Settings):
     width: int = Field(ge=2, le=640)
     height: int = Field(ge=2, le=480)
     crop: Crop = Crop()
+    inpaint: bool = True  # if not, a hole reads as the near end of the range
     blur_size: Literal[1, 3, 5, 7] = 1
     blur_sigma: float = Field(1.0, gt=0)
     range_m: Interval
     output_range: tuple[float, float] = (0.0, 1.0)
     frames: Count = 1
     stride: Count = 1
+    hold: Count = 1  # ticks for which it is shown the same frames
     delay_s: Interval = (0.0, 0.0)
     blind_budget_s: float = Field(0.25, gt=0, le=10)
 
@@ -197,7 +199,7 @@ class PolicySpec(Settings):
     def source_width(self, term: Term) -> int:
         if term.term in CLOCK_TERMS:
             return len(self.gait_clock.offsets) if self.gait_clock else 0
-        return len(self.joints) if term.term in JOINT_TERMS else 3
+        return len(self.joints) if term.term in JOINT_TERMS else 3 if term.term in VECTOR_TERMS else 1
 
     def width(self, term: Term) -> int:
         return len(term.select) if term.select else self.source_width(term)
@@ -252,6 +254,8 @@ class PolicySpec(Settings):
         for term in (*self.observations, *sensed):
             if term.term in CLOCK_TERMS and not self.gait_clock:
                 raise ValueError(f"the term {term.term} needs a gait_clock")
+            if term.term == "depth_age" and not self.camera:
+                raise ValueError("the term depth_age needs a camera")
             if term.select and max(term.select) >= self.source_width(term):
                 raise ValueError(f"select is out of range: {term.term} has {self.source_width(term)} values")
             if len(term.scale) not in (1, self.width(term)):

@@ -93,10 +93,17 @@ class Robot:
     capsules: tuple[Capsule, ...]
     feet: tuple[Foot, ...]
     collapsed_height_m: float  # a base this close to the ground has fallen
+    max_tilt_rad: float  # and so has one that leans further
     damping_kd: float
     posture: Posture
     default_policy: str | None
     fallback_policy: str | None
+    speed_m_s: float  # towards a goal, unless another is asked for
+    demo_course: str
+
+    @property
+    def is_biped(self) -> bool:
+        return len(self.feet) == 2
 
     @cached_property
     def joint_names(self) -> list[str]:

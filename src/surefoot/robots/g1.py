@@ -78,6 +78,7 @@ G1 = Robot(
     ),
     feet=tuple(Foot(f"{side}_ankle_roll_link", (0.038, 0, -0.035), (0.092, 0.025)) for side in ("left", "right")),
     collapsed_height_m=0.3,
+    max_tilt_rad=1.0,
     damping_kd=8.0,
     posture=Posture(
         kp=(300.0, 150.0, 80.0, 300.0, 10.0, 20.0) * 2 + (200.0,) * 3 + (40.0, 40.0, 40.0, 40.0, 20.0, 20.0, 20.0) * 2,
@@ -94,4 +95,6 @@ G1 = Robot(
     ),
     default_policy="g1-hike",
     fallback_policy="g1-balance",
+    speed_m_s=0.6,
+    demo_course="trail",
 )

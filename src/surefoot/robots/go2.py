@@ -28,11 +28,12 @@ GO2 = Robot(
         *(Capsule("base", (-0.15, y, 0), (0.15, y, 0), 0.057) for y in (-0.035, 0.035)),
         Capsule("base", (0.285, 0, 0.02), (0.29, 0, -0.05), 0.047),
         *(Capsule(f"{leg}_thigh", (0, 0, 0), (0, 0, -0.19), 0.017) for leg in _LEGS),
-        *(Capsule(f"{leg}_calf", (0, 0, 0), (0, 0, -0.19), 0.012) for leg in _LEGS),
-        *(Capsule(f"{leg}_calf", (0, 0, -0.212), (0, 0, -0.213), 0.022) for leg in _LEGS),
+        *(Capsule(f"{leg}_calf", (0, 0, 0), (0, 0, -0.17), 0.012) for leg in _LEGS),
+        *(Capsule(f"{leg}_foot", (0, 0, 0.001), (0, 0, 0), 0.022) for leg in _LEGS),
     ),
-    feet=tuple(Foot(f"{leg}_calf", (0.015, 0, -0.229), (0.0, 0.0)) for leg in _LEGS),
+    feet=tuple(Foot(f"{leg}_foot", (0.015, 0, -0.016), (0.0, 0.0)) for leg in _LEGS),
     collapsed_height_m=0.12,
+    max_tilt_rad=1.3,  # it rears up to climb a step
     damping_kd=3.0,
     posture=Posture(
         kp=(60.0,) * 12,
@@ -43,4 +44,6 @@ GO2 = Robot(
     ),
     default_policy=None,
     fallback_policy=None,
+    speed_m_s=1.0,
+    demo_course="parkour",
 )

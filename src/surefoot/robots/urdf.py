@@ -67,10 +67,12 @@ def read_links(robot: Robot) -> list[Link]:
     """Parents come before their children."""
     root = read_urdf(robot)
     colors = {material.get("name"): _numbers(material, "color", "rgba") for material in root.findall("material")}
+    # Collada needs another library and takes seconds to load, so the Go2 is drawn by its convex hulls.
+    shapes = "collision" if any(mesh.attrib["filename"].endswith(".dae") for mesh in root.iter("mesh")) else "visual"
 
     def visuals(name: str) -> list[Visual]:
         found = []
-        for visual in root.findall(f"link[@name='{name}']/visual"):
+        for visual in root.findall(f"link[@name='{name}']/{shapes}"):
             rgba = next((colors.get(material.get("name")) for material in visual.findall("material")), None)
             red, green, blue = (180, 180, 180) if rgba is None else (255 * rgba[:3]).astype(int).tolist()
             for mesh in visual.iter("mesh"):

@@ -14,6 +14,7 @@ SENSOR_NOISE = {
     "acceleration": 0.5,
 }
 CAMERA_HZ = 60.0
+SIGHT_M = 1.0  # before each blind stretch
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,13 @@ from typing import Any
 import cv2
 from tqdm import tqdm
 
-from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.sim.conditions import Condition, get_condition
 from surefoot.sim.trial import Trial, run_trial, standing_torque
 from surefoot.terrain.catalog import CoursePlan, plan_course
+
+DISPLACEMENT_M = 18.0  # the length of the REAL paper's terrain
 
 
 def _start_worker() -> None:
@@ -59,11 +60,12 @@ def evaluate(
     condition: str = "nominal",
     trials: int = 20,
     seed: int = 0,
-    speed_m_s: float = DEFAULT_SPEED_M_S,
+    speed_m_s: float | None = None,
     progress: bool = False,
 ) -> dict[str, Any]:
     """Each trial has its own seed, so the results do not depend on the number of cores."""
     plan, settings, bundle = plan_course(course), get_condition(condition), load_bundle(policy)
+    speed_m_s = bundle.spec.description.speed_m_s if speed_m_s is None else speed_m_s
     check_speed(bundle, speed_m_s)
     seeds = [(seed, index) for index in range(trials)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -99,6 +101,10 @@ def summarise(results: list[Trial]) -> dict[str, Any]:
         "timeouts": outcomes["timeout"],
         "mean_time_s": mean([trial.time_s for trial in finished]),
         "mean_speed": mean([trial.speed_m_s for trial in finished]),
+        "mean_x_displacement": mean([min(max(trial.x_displacement_m / DISPLACEMENT_M, 0), 1) for trial in results]),
+        "edge_violations": mean([trial.edge_violations for trial in results]),
+        "timeout_rate": outcomes["timeout"] / len(results),
+        "collision_rate": round(sum(trial.collisions for trial in results) / ticks, 4),
         "landing_area": mean(landings),
         "velocity_rmse": root_mean("velocity_error"),
         "torque_rms": root_mean("torque"),

@@ -67,7 +67,7 @@ class Lockstep:
         self.targets = self.supervisor.step(now_s)
         if self.supervisor.status.mode is Mode.STANDING:
             self.supervisor.arm(now_s)  # this hoist needs no lowering
-        if status.upright:
+        if status.needs_no_hoist(self.world.robot.posture.stands_unaided):
             self.world.release()
         self.world.step(self.targets)
         self._sense()

@@ -10,19 +10,18 @@ from surefoot.control.status import Mode
 from surefoot.geometry import to_body, to_world
 from surefoot.policy.bundle import Bundle
 from surefoot.robots.state import TICK_S
-from surefoot.sim.conditions import Condition
+from surefoot.sim.conditions import SIGHT_M, Condition
+from surefoot.sim.contacts import Contacts
 from surefoot.sim.lockstep import Lockstep
-from surefoot.sim.world import World
 from surefoot.terrain.catalog import CoursePlan, plan_course
 from surefoot.terrain.course import Progress
+from surefoot.terrain.parkour import Parkour
 
 START_SPREAD_M = 0.3
 START_SPREAD_RAD = 0.2
 RUN_UP_ABOVE_M_S = 1.2
 RUN_UP_M = 8.0
-_SETTLED_TICKS = 3
 _STANDING_TICKS = 75
-_SUPPORT_M = 0.05
 
 
 @dataclass(frozen=True)
@@ -32,36 +31,14 @@ class Trial:
     distance_m: float
     time_s: float
     speed_m_s: float
+    x_displacement_m: float
     landings: list[float]
+    edge_violations: int
+    collisions: int
     ticks: int
     velocity_error: float  # these three are sums of squares over the ticks
     torque: float
     target_rate: float
-
-
-class Landings:
-    """The share of a sole that has ground under it, just after each touch-down (Hiking, Table II)."""
-
-    def __init__(self, world: World) -> None:
-        self.shares: list[float] = []
-        self._world = world
-        self._feet = np.array([world.model.body(foot.link).id for foot in world.robot.feet])
-        self._down_ticks = np.full(len(self._feet), _SETTLED_TICKS)
-
-    def update(self) -> None:
-        world = self._world
-        contact = world.data.contact
-        bodies = world.model.geom_bodyid[contact.geom]
-        on_ground = (bodies.min(axis=1) == 0) & (np.abs(contact.frame[:, 2]) > 0.5)
-        down = (bodies.max(axis=1)[on_ground, None] == self._feet).any(axis=0)
-        self._down_ticks = (self._down_ticks + 1) * down
-        for foot in np.flatnonzero(self._down_ticks == _SETTLED_TICKS):
-            # Seen from above, so that a foot that lands on its heel still counts as whole.
-            ground = world.course.terrain.height_at(world.sole_points()[foot, :, :2])
-            touches = contact.pos[on_ground & (bodies.max(axis=1) == self._feet[foot])]
-            sole = world.sole_points()[foot, :, 2]
-            level = np.minimum(np.abs(ground - touches[:, 2].min()), np.abs(ground - sole))
-            self.shares.append(float((level < _SUPPORT_M).mean()))
 
 
 def standing_torque(bundle: Bundle) -> tuple[str, float]:
@@ -78,13 +55,15 @@ def standing_torque(bundle: Bundle) -> tuple[str, float]:
 
 def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
     rng = np.random.default_rng(seed)
+    if condition.blind_before_m and isinstance(plan, Parkour):
+        plan = plan.model_copy(update={"clear": max(plan.clear, SIGHT_M + condition.blind_before_m)})
     course = plan.build(rng, RUN_UP_M if speed_m_s > RUN_UP_ABOVE_M_S else 0.0)
     x, y = to_world((rng.uniform(-START_SPREAD_M, START_SPREAD_M), 0), course.start)
     stack = Lockstep(
         bundle, course, condition, rng, (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD))
     )
     stack.stand_up()
-    world, progress, landings = stack.world, Progress(course, speed_m_s), Landings(stack.world)
+    world, progress, contacts = stack.world, Progress(course, speed_m_s), Contacts(stack.world)
     outcome, detail = "timeout", ""
     sums, ticks = np.zeros(3), 0
     timed_from: tuple[float, float] | None = None
@@ -100,8 +79,8 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
                 a - condition.blind_before_m <= progress.distance_m <= b for a, b in course.obstacles
             )
         before = stack.targets
-        stack.tick(steer(to_body(aim, world.pose), speed_m_s))
-        landings.update()
+        stack.tick(steer(to_body(aim, world.pose), speed_m_s, bundle.spec.commands.yaw))
+        contacts.update()
         assert before is not None and stack.targets is not None
         sums += (
             np.square(stack.odometer.filter.velocity - world.velocity_body).sum(),
@@ -119,4 +98,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
     time_s = (ticks - 1) * TICK_S
     from_m, from_s = timed_from or (0.0, 0.0)
     speed = (progress.distance_m - from_m) / max(time_s - from_s, TICK_S)
-    return Trial(outcome, detail, progress.distance_m, time_s, speed, landings.shares, ticks, *sums.tolist())
+    touched = contacts.landings, contacts.edge_violations(), contacts.collisions
+    return Trial(
+        outcome, detail, progress.distance_m, time_s, speed, float(world.pose[0] - x), *touched, ticks, *sums.tolist()
+    )

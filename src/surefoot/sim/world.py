@@ -17,7 +17,6 @@ from surefoot.sim.conditions import SENSOR_NOISE, Condition
 from surefoot.terrain.course import Course
 
 SUBSTEPS = round(TICK_S / PHYSICS_STEP_S)
-FALL_TILT_RAD = 1.0
 FALL_DEPTH_M = 0.25
 _HOIST_CLEARANCE_M = 0.002
 _HOIST_STEP_M = 0.02  # the most that it lifts at once
@@ -164,8 +163,10 @@ class World:
     def fall(self) -> str:
         """How the robot has fallen, or nothing."""
         base, feet_z = self.data.qpos[:3], self.data.site_xpos[self._feet, 2]
-        if tilt_of(self.data.qpos[3:7]) > FALL_TILT_RAD:
+        if tilt_of(self.data.qpos[3:7]) > self.robot.max_tilt_rad:
             return "tipped over"
-        if feet_z.min() < self.course.lowest_z - FALL_DEPTH_M:
+        if self.robot.is_biped and feet_z.min() < self.course.lowest_z - FALL_DEPTH_M:
             return "stepped into a gap"
+        if base[2] < self.course.lowest_z:
+            return "fell into a gap"
         return "collapsed" if base[2] - feet_z.min() < self.robot.collapsed_height_m else ""

@@ -7,7 +7,6 @@ from typing import Annotated, Literal, TypeVar
 import numpy as np
 from pydantic import Field
 
-from surefoot.control.goal import DEFAULT_SPEED_M_S
 from surefoot.control.joystick import load_joystick_map
 from surefoot.control.supervisor import check_fallback
 from surefoot.errors import SurefootError
@@ -20,6 +19,7 @@ from surefoot.settings import Settings, unknown, validate
 BAD_INPUT_EXIT = 2
 _NAME = r"[A-Za-z_]\w*"
 Domain = Annotated[int, Field(ge=0, le=232, description="of Unitree's DDS topics")]
+_FROM_ROBOT = {"speed": "speed_m_s", "course": "demo_course"}  # what `auto` stands for
 A = TypeVar("A", bound="Arguments")
 
 
@@ -63,8 +63,14 @@ class Arguments(Settings):
         """Opens everything that the nodes will, so that a mistake is one short message."""
         if strangers := [name for name in given if name not in cls.model_fields]:
             raise SurefootError(unknown("launch argument", strangers[0], cls.model_fields))
-        arguments = validate(cls, given, "launch argument")
-        arguments.check(get_robot(arguments.robot))
+        robot = get_robot(str(given.get("robot", cls.model_fields["robot"].default)))
+        own = {
+            name: getattr(robot, field)
+            for name, field in _FROM_ROBOT.items()
+            if name in cls.model_fields and str(given.get(name, "auto")).lower() == "auto"
+        }
+        arguments = validate(cls, {**given, **own}, "launch argument")
+        arguments.check(robot)
         return arguments
 
     def check(self, robot: Robot) -> None:
@@ -74,7 +80,7 @@ class Arguments(Settings):
 class StackArguments(Arguments):
     policy: str = Field("auto", description="a shipped name, a bundle's folder, or auto for the robot's default")
     fallback: str = Field("auto", description="the blind policy that takes over if the policy node fails; or none")
-    speed: float = Field(DEFAULT_SPEED_M_S, gt=0, description="towards a goal, in m/s")
+    speed: float = Field(gt=0, description="towards a goal, in m/s; auto is 0.6, or 1.0 for a Go2")
     joystick: str = Field("xbox", description="xbox, playstation, unitree, or a YAML file")
 
     @property
@@ -89,7 +95,7 @@ class StackArguments(Arguments):
 
 
 class WorldArguments(Arguments):
-    course: str = Field("trail", description="a name with parameters, or a YAML file")
+    course: str = Field(description="a name with parameters, or a YAML file; auto is trail, or parkour for a Go2")
     condition: str = Field("sensors", description="noise and disturbances")
     seed: int = Field(0, ge=0, lt=2**63, description="for the course and the noise")
     viewer: bool = Field(False, description="serve the browser page on 127.0.0.1")
@@ -103,8 +109,6 @@ class WorldArguments(Arguments):
         super().check(robot)
         plan_course(self.course).build(np.random.default_rng(self.seed), 0.0)
         get_condition(self.condition)
-        if self.viewer and robot.name != "g1":
-            raise SurefootError(f"the page cannot draw the {robot.name} yet")
 
 
 class SimArguments(StackArguments, WorldArguments):

@@ -170,7 +170,9 @@ def describe(kind: type[A], processes: Callable[[A, LaunchContext], list[Any]]) 
         return [GroupAction([SetEnvironmentVariable(LAUNCHER_PID, str(os.getpid())), *processes(arguments, context)])]
 
     declared = [
-        DeclareLaunchArgument(name, default_value=str(field.default), description=field.description)
+        DeclareLaunchArgument(
+            name, default_value="auto" if field.is_required() else str(field.default), description=field.description
+        )
         for name, field in kind.model_fields.items()
     ]
     return LaunchDescription([*declared, OpaqueFunction(function=start)])

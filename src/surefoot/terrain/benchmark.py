@@ -1,4 +1,4 @@
-"""The benchmark's courses for the G1."""
+"""The benchmark's courses that are laid out for the G1."""
 
 import math
 from collections.abc import Sequence
@@ -181,7 +181,7 @@ class Trail(Design):
         return Course(Terrain(tuple(boxes)), goals, obstacles=tuple(spans))
 
 
-DESIGNS: dict[str, type[Design]] = {
+WALKS: dict[str, type[Design]] = {
     "flat": Flat,
     "stairs_up": StairsUp,
     "stairs_down": StairsDown,

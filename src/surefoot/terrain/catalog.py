@@ -7,9 +7,12 @@ from numpy.random import Generator
 
 from surefoot.errors import SurefootError
 from surefoot.settings import unknown, validate
-from surefoot.terrain.benchmark import DESIGNS
+from surefoot.terrain.benchmark import WALKS
 from surefoot.terrain.course import Course
 from surefoot.terrain.course_file import CourseFile
+from surefoot.terrain.parkour import PARKOUR
+
+DESIGNS = {**WALKS, **PARKOUR}
 
 
 class CoursePlan(Protocol):

@@ -29,7 +29,7 @@ class Scene:
             scene.add_icosphere(f"/route/{index}", 0.06, (40, 110, 220), position=self._on_ground(x, y))
         self._goal = scene.add_icosphere("/goal", 0.1, (240, 130, 20), visible=False)
 
-        self._focus = np.array(self._on_ground(*course.start[:2])) + np.array([0, 0, 0.78])
+        self._focus = np.array(self._on_ground(*course.start[:2])) + np.array([0, 0, 0.78 if robot.is_biped else 0.3])
         self._base = scene.add_frame("/robot", show_axes=False, position=self._focus)
         self._joints = []
         paths: dict[str, str] = {}

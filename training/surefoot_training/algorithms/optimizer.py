@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from surefoot_training import cluster
 from surefoot_training.models.precision import has_bfloat16
 
 _MIN_WIDTH = 32  # narrower matrices are output layers
@@ -46,6 +47,7 @@ class Optimizer:
     def __init__(
         self, networks: Sequence[nn.Module], rate: float, weight_decay: float = 0.0, muon: bool = True
     ) -> None:
+        self._networks = nn.ModuleList(networks)
         weights = [weight for network in networks for weight in network.parameters()]
         hidden = {id(w): w for w in weights if muon and w.dim() == 2 and min(w.shape) >= _MIN_WIDTH}
         others = [weight for weight in weights if id(weight) not in hidden]
@@ -73,6 +75,15 @@ class Optimizer:
     def step(self) -> None:
         for part in self._parts:
             part.step()
+
+    def descend(self, loss: Tensor) -> None:
+        """One whole step, on the gradient of all the processes."""
+        self.zero_grad()
+        loss.backward()
+        for network in self._networks:
+            cluster.average_gradients(network)
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        self.step()
 
     def state_dict(self) -> dict[str, Any]:
         return {"parts": [part.state_dict() for part in self._saved]}

@@ -6,12 +6,16 @@ import torch
 from tensordict import TensorDict
 from torch import Tensor, nn
 
-from surefoot_training import cluster
 from surefoot_training.algorithms.optimizer import Optimizer
 from surefoot_training.config import ReplayStage
 from surefoot_training.models.estimator import huber_gaussian_loss
 from surefoot_training.models.networks import Networks
+from surefoot_training.models.student import Student
 from surefoot_training.tasks.env import WalkingEnv
+
+
+def cloning_loss(actions: Tensor, advice: Tensor) -> Tensor:
+    return nn.functional.huber_loss(actions, advice, reduction="none", delta=0.5)
 
 
 class ReplayBuffer:
@@ -41,6 +45,8 @@ class ReplayLearner:
         self._stage, self._env, self._networks, self._network = stage, env, networks, network
         self._buffer = ReplayBuffer(math.ceil(stage.buffer / env.num_envs) * env.num_envs)
         self._obs = env.reset()
+        if isinstance(networks.policy, Student):
+            networks.policy.start(env.num_envs)
         self.optimizer = Optimizer([network], stage.learning_rate[0], weight_decay=0.01)
 
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
@@ -51,7 +57,7 @@ class ReplayLearner:
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         stage, networks = self._stage, self._networks
-        driver = networks.advice if iteration < stage.teacher_drives else networks.policy
+        driver = networks.advice if iteration < stage.teacher_drives or "policy" not in self._obs else networks.policy
         with torch.no_grad():
             for _ in range(stage.steps):
                 self._buffer.add(self.samples(self._obs))
@@ -60,11 +66,7 @@ class ReplayLearner:
         total = torch.zeros((), device=self._env.device)
         for _ in range(stage.batches):
             loss = self.loss(self._buffer.sample(stage.batch))
-            self.optimizer.zero_grad()
-            loss.backward()
-            cluster.average_gradients(self._network)
-            nn.utils.clip_grad_norm_(self._network.parameters(), 1.0, foreach=True)
-            self.optimizer.step()
+            self.optimizer.descend(loss)
             total += loss.detach()
         return {f"loss/{stage.learn}": float(total) / stage.batches, "learning/rate": learning_rate}
 
@@ -81,8 +83,7 @@ class ImitationLearner(ReplayLearner):
         return seen | {"action": self._networks.advice(obs), "own": ~self._env.commands.escorted}
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
-        errors = nn.functional.huber_loss(self._network(batch), batch["action"], reduction="none", delta=0.5)
-        return (errors * batch["own"][:, None]).mean()
+        return (cloning_loss(self._network(batch), batch["action"]) * batch["own"][:, None]).mean()
 
 
 class EstimatorLearner(ReplayLearner):

@@ -7,6 +7,7 @@ from surefoot.policy.spec import PolicySpec
 from surefoot_training.config import PolicyConfig
 from surefoot_training.models.networks import Networks
 from surefoot_training.models.policy import Model
+from surefoot_training.models.student import Student
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 
 
@@ -30,7 +31,23 @@ class DeployedPolicy(nn.Module):
         return (self._mirror.flip_rows("action", action, rows),)
 
 
+class DeployedStudent(nn.Module):
+    """One tick, with its state passed in and out."""
+
+    def __init__(self, policy: Student) -> None:
+        super().__init__()
+        self.policy = policy
+
+    def forward(self, observation: Tensor, depth: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
+        tick = {"policy": observation[:, None], "depth": depth[:, None], "first": torch.zeros(1, 1)}
+        actions, _, state = self.policy.sequence(tick, state)
+        return actions[:, 0], *state
+
+
 def deployed(networks: Networks, spec: PolicySpec, config: PolicyConfig) -> dict[str, nn.Module]:
     """By the names that they have in a bundle."""
-    modules: dict[str, nn.Module] = {"policy": DeployedPolicy(networks.policy, spec, config.symmetry == "phase")}
+    policy, mirrors = networks.policy, config.symmetry == "phase"
+    modules: dict[str, nn.Module] = {
+        "policy": DeployedStudent(policy) if isinstance(policy, Student) else DeployedPolicy(policy, spec, mirrors)
+    }
     return modules | ({"estimator": networks.estimator} if networks.estimator else {})

@@ -23,7 +23,7 @@ class _Block(nn.Module):
 
 
 class VelocityNetwork(nn.Module):
-    """A 1-D ResNet over the last frames. Gives the base's velocity in its own frame, and its variance."""
+    """A 1-D ResNet over the last frames, or an MLP over one. Gives the base's own velocity, and its variance."""
 
     def __init__(self, spec: PolicySpec, channels: int = 48) -> None:
         super().__init__()
@@ -31,13 +31,13 @@ class VelocityNetwork(nn.Module):
         terms = spec.estimator.observations
         self.frames = terms[0].history
         self.widths = [spec.width(term) for term in terms]
+        if self.frames > 1:
+            front = nn.Conv1d(sum(self.widths), channels, 2, stride=2), nn.ELU(), _Block(channels), _Block(channels)
+            layers = [*front, nn.Flatten(), nn.Linear(channels * (self.frames // 2), 128)]
+        else:
+            layers = [nn.Flatten(), nn.Linear(sum(self.widths), 256), nn.ELU(), nn.Linear(256, 128)]
         self.layers = MixedSequential(
-            nn.Conv1d(sum(self.widths), channels, 2, stride=2),
-            nn.ELU(),
-            _Block(channels),
-            _Block(channels),
-            nn.Flatten(),
-            nn.Linear(channels * (self.frames // 2), 128),
+            *layers,
             nn.ELU(),
             nn.Linear(128, 6),
         )

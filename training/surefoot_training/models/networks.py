@@ -7,11 +7,14 @@ from torch import Tensor, nn
 
 from surefoot.policy.spec import PolicySpec
 from surefoot_training.config import PpoStage, Recipe
+from surefoot_training.models.attention import AttentiveTeacher
 from surefoot_training.models.estimator import VelocityNetwork
 from surefoot_training.models.policy import Model
 from surefoot_training.models.precision import MixedSequential
+from surefoot_training.models.student import Student
 from surefoot_training.tasks.commands import Commands
 from surefoot_training.tasks.observations import HIDDEN_SIZE
+from surefoot_training.tasks.physique import PHYSIQUES
 from surefoot_training.tasks.symmetry import Mirror
 
 
@@ -20,15 +23,21 @@ class Networks(nn.Module):
         super().__init__()
         config, actions, size = recipe.policy, len(spec.joints), Mirror(spec, torch.device("cpu")).size
         seen = {group: size(group) for group in (["map"] if config.height_map_hz else [])}
-        self.teacher = Model({"teacher": size("teacher")}, actions, config.teacher_layers, config)
+        self.teacher = (
+            AttentiveTeacher(size("teacher"), actions, PHYSIQUES[spec.robot], config, config.attention)
+            if config.attention
+            else Model({"teacher": size("teacher")}, actions, config.teacher_layers, config)
+        )
         if config.critic == "clean":
             self.critic = Model(
                 {"clean": size("clean")} | seen, None, config.critic_layers, config, spec.camera, config.experts
             )
         else:
             self.critic = Model({"teacher": size("teacher"), "hidden": HIDDEN_SIZE}, None, config.critic_layers, config)
-        self.policy = Model(
-            {"policy": size("policy")} | seen, actions, config.layers, config, spec.camera, config.experts
+        self.policy = (
+            Student(spec, config, config.memory, size("map"))
+            if config.memory
+            else Model({"policy": size("policy")} | seen, actions, config.layers, config, spec.camera, config.experts)
         )
         self.estimator = VelocityNetwork(spec) if spec.estimator else None
         self.discriminator = None

@@ -13,16 +13,28 @@ from torch import Tensor, nn
 from surefoot.geometry import from_rpy, rotation
 from surefoot.perception.depth import policy_intrinsics
 from surefoot.policy.spec import Camera
+from surefoot.robots import ROBOTS
 from surefoot_training.config import PolicyConfig
 from surefoot_training.models.experts import Experts, PooledEncoder
 from surefoot_training.models.precision import MixedSequential
+from surefoot_training.tasks.physique import PHYSIQUES
 
 INITIAL_NOISE = 0.6
-_CAMERA_HEIGHT_M = 1.2
+CAMERA_HEIGHTS_M = {ROBOTS[name].camera.link: physique.camera_height_m for name, physique in PHYSIQUES.items()}
+
+
+def heights_from_depth(camera: Camera) -> tuple[Tensor, Tensor]:
+    """The gain and offset that turn an image into height over level ground, which is easier to learn from."""
+    down = -(policy_intrinsics(camera).rays() @ rotation(from_rpy(*camera.rpy_rad)).T)[:, 2]
+    down = torch.tensor(down, dtype=torch.float32).reshape(camera.shape)
+    (near, far), (low, high) = camera.range_m, camera.output_range
+    metres = (far - near) / (high - low)
+    height_m = CAMERA_HEIGHTS_M[camera.link]
+    return -3 * down * metres, 3 * (height_m - down * (near - low * metres))
 
 
 class StridedEncoder(nn.Module):
-    """Frames are channels. Depth is first turned into height over level ground, which is easier to learn from."""
+    """Frames are channels."""
 
     features = 192
     gain: Tensor
@@ -30,12 +42,8 @@ class StridedEncoder(nn.Module):
 
     def __init__(self, camera: Camera) -> None:
         super().__init__()
-        down = -(policy_intrinsics(camera).rays() @ rotation(from_rpy(*camera.rpy_rad)).T)[:, 2]
-        down = torch.tensor(down, dtype=torch.float32).reshape(camera.shape)
-        (near, far), (low, high) = camera.range_m, camera.output_range
-        metres = (far - near) / (high - low)
-        self.register_buffer("gain", -3 * down * metres)
-        self.register_buffer("offset", 3 * (_CAMERA_HEIGHT_M - down * (near - low * metres)))
+        for name, values in zip(("gain", "offset"), heights_from_depth(camera), strict=True):
+            self.register_buffer(name, values)
         cells = math.prod(math.ceil(size // 2 / 2) for size in camera.shape)
         self.layers = MixedSequential(
             nn.Conv2d(camera.frames, 16, 4, stride=2, padding=1),

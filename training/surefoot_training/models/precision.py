@@ -16,13 +16,16 @@ def has_bfloat16(device: str) -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 
+def mixed(module: nn.Module, x: Tensor) -> torch.autocast:
+    return torch.autocast(x.device.type, torch.bfloat16, module.training and has_bfloat16(x.device.type))
+
+
 class MixedSequential(nn.Sequential):
     """The last layer is always float32, and so is everything in `eval` mode, which is what is exported."""
 
     def forward(self, x: Tensor) -> Tensor:
         *hidden, last = self
-        device = x.device.type
-        with torch.autocast(device, torch.bfloat16, self.training and has_bfloat16(device)):
+        with mixed(self, x):
             for layer in hidden:
                 x = layer(x)
         return last(x.float())

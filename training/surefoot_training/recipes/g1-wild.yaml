@@ -59,27 +59,48 @@ stages:
     learning_rate: [3.0e-3, 5.0e-5]
   appraise:
     learn: critic
-    iterations: 20
+    iterations: 16
     envs: 1536
     epochs: 4
     minibatches: 12
     lam: 0.99
-    noise: 0.2
+    noise: 0.17
     learning_rate: [3.0e-3, 1.0e-3]
-    style: &style {motions: {walk: 10, stairs: 6, stand: 1}, batch: 1024, batches: 6, learning_rate: 3.0e-4}
+    # At the paper's weight, the prior pays the robot for dawdling.
+    style: &style {motions: {walk: 10, stairs: 6, stand: 1}, weight: 5.0, batch: 1024, batches: 4, learning_rate: 3.0e-4}
     task:
-      terrain: {mix: {stones: 36}}
-  refine:
+      body: driven  # every joint is, so only the step is longer
+      terrain: {mix: {stones: 38, small_boxes: 32}}
+      randomisation: {push_m_s: 0.45}
+      rewards: {alive: 5.0, tracking_error: -3.5}
+  refine: &refine
     learn: policy
     keep_encoder: true
-    iterations: 100
+    iterations: 80
     envs: 1536
     epochs: 2
     minibatches: 4
-    entropy: 0.0005
+    entropy: 0
     lam: 0.96
-    learning_rate: [4.0e-4, 2.0e-4]
+    learning_rate: [4.0e-4, 3.5e-4]
     style: *style
+  practise:
+    <<: *refine
+    iterations: 130
+    learning_rate: [3.5e-4, 1.5e-4]
+  polish:
+    <<: *refine
+    iterations: 60
+    noise: 0.12
+    learning_rate: [1.5e-4, 1.0e-5]
+    task: {body: full}
+  estimate:
+    learn: estimator
+    iterations: 50
+    envs: 256
+    steps: 16
+    batches: 32
+    learning_rate: [3.0e-3, 1.0e-4]
 
 ablations:
   # g1-hike's encoder takes eight frames, so this one learns its own.

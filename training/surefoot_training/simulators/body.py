@@ -29,8 +29,8 @@ def build_body(spec: PolicySpec, kind: Body) -> mujoco.MjSpec:
         body.option.timestep = _CHEAP_STEP_S
         body.option.iterations = 10  # with fewer, landings are left unsolved, and learning is slower
     for index, geom in enumerate(body.geoms):
-        # The thin rods of the soles lie under the foot's own capsule.
-        if geom.parent.name != robot.camera.link and geom.size[0] > 0.015:
+        # The thin rods of a biped's soles lie under the foot's own capsule.
+        if geom.parent.name != robot.camera.link and (geom.size[0] > 0.015 or not robot.is_biped):
             geom.name = f"limb{index}"
     body.body(robot.camera.link).add_site(name="trunk")
     contact, link = mujoco.mjtSensor.mjSENS_CONTACT, mujoco.mjtObj.mjOBJ_BODY

@@ -11,9 +11,11 @@ from surefoot.control.ramp import ACCELERATION
 from surefoot.policy.observation import MOVING_COMMAND
 from surefoot.policy.spec import CLOCK_TERMS, GaitClock, PolicySpec
 from surefoot.robots.state import TICK_S
+from surefoot.terrain.course import AIM_BEYOND_M
 from surefoot_training.config import CommandConfig
 from surefoot_training.tasks.ground import PATCHES, Ground
 from surefoot_training.tasks.random import chance, spread, uniform
+from surefoot_training.tasks.routes import Routes
 
 SLOWEST_M_S = 0.25
 _HORIZON_M = 100.0
@@ -25,14 +27,15 @@ class Commands:
         zeros = torch.zeros_like(ground.level, dtype=torch.float32)
         self.value = zeros.new_zeros(len(zeros), 3)
         self.goal = zeros.new_zeros(len(zeros), 2)
-        self.distance = zeros.clone()
+        self.distance, self.bearing = zeros.clone(), zeros.clone()
+        self._routes = Routes(ground)
         self.wanders = zeros.bool()
         self.paused = zeros.bool()  # following `_manual` and not the goal
         self.stops_soon_s = zeros.clone()  # the time until a stand that is already drawn; inf if none is
         self._manual = self.value.clone()
         self._next_manual = self.value.clone()
         self._pauses_next = zeros.bool()
-        self._speed = zeros.clone()
+        self.speed = zeros.clone()
         self._switch_s = zeros.clone()
         speeds = [config.speed_on.get(kind, config.speed) for kind in ground.kinds]
         self._slowest, self._fastest = zeros.new_tensor(speeds)[ground.kind].T
@@ -45,15 +48,16 @@ class Commands:
             chance(ids, config.any_speed),
             self._slowest[ids].lerp(self._fastest[ids], uniform(ids, 0, 1)),
         )
-        self._speed[ids] = torch.where(takes_any, whole_range, usual)
-        self.wanders[ids] = chance(ids, config.wander)
+        self.speed[ids] = torch.where(takes_any, whole_range, usual)
+        self._routes.reset(ids)
+        self.wanders[ids] = chance(ids, config.wander) & ~self._routes.followed[ids]
         self.value[ids] = 0
         self._new_goal(ids)
         self.paused[ids] = False
         self._plan(ids)
         self._switch(ids)
         if config.flying_start:
-            self.value[ids, 0] = self._speed[ids] * ~self.paused[ids]
+            self.value[ids, 0] = self.speed[ids] * ~self.paused[ids]
 
     def _new_goal(self, ids: Tensor) -> None:
         ground, patch = self._ground, torch.randint_like(ids, PATCHES)
@@ -96,11 +100,16 @@ class Commands:
         will_stand = self._pauses_next & (self._next_manual == 0).all(1)
         self.stops_soon_s = torch.where(will_stand, self._switch_s, math.inf)
 
+        routes, on_route, beyond_m = self._routes, self._routes.followed, 0 * yaw
+        if routes.exist:
+            waypoint, beyond_m = routes.advance(position[:, :2])
+            self.goal = torch.where(on_route[:, None], waypoint, self.goal)
         dx, dy = (self.goal - position[:, :2]).unbind(1)
         x, y = yaw.cos() * dx + yaw.sin() * dy, yaw.cos() * dy - yaw.sin() * dx
-        self.distance = torch.hypot(dx, dy)
-        forward = torch.minimum((GAIN * x).clamp(min=0), self._speed)  # equation 8
-        turn = (GAIN * torch.atan2(y, x)).clamp(*self._ranges.yaw)  # equation 9
+        self.distance, self.bearing = torch.hypot(dx, dy) + beyond_m, torch.atan2(y, x)
+        x = torch.where(on_route, self.bearing.cos() * torch.hypot(dx, dy).clamp(min=AIM_BEYOND_M), x)
+        forward = torch.minimum((GAIN * x).clamp(min=0), self.speed)  # equation 8
+        turn = (GAIN * self.bearing).clamp(*self._ranges.yaw)  # equation 9
         wanted = torch.where(self.paused[:, None], self._manual, torch.stack([forward, 0 * x, turn], 1))
         if self._ground.config.barriers:
             # A little later than the guard would, as it takes a few frames to be sure.
@@ -113,7 +122,7 @@ class Commands:
         ground, there = self._ground, self.distance < ARRIVAL_RADIUS_M
         if self._config.uniform:
             there = position[:, 0] > ground.goal_x[ground.tile]
-        arrived = there & ground.has_goals
+        arrived = torch.where(on_route, routes.finished, there) & ground.has_goals
         self._new_goal((arrived & self.wanders).nonzero()[:, 0])
         return arrived & ~self.wanders
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 import numpy as np
 import torch
 from tensordict import TensorDict
-from torch import Tensor
+from torch import Tensor, nn
 
 from surefoot.geometry import GRAVITY
 from surefoot.policy.bundle import Bundle
@@ -23,13 +23,15 @@ from surefoot_training.tasks.joints import Joints
 from surefoot_training.tasks.mentor import Mentor
 from surefoot_training.tasks.motion import Motion
 from surefoot_training.tasks.observations import NOISY_GROUPS, TEACHER_SCALES, BatchHistory, Held, history_terms
+from surefoot_training.tasks.odometry import BatchOdometry
 from surefoot_training.tasks.penetration import EdgeCylinders
+from surefoot_training.tasks.physique import PHYSIQUES
 from surefoot_training.tasks.random import chance, draw_dynamics, spread, uniform
-from surefoot_training.tasks.rewards import REWARDS, Step
+from surefoot_training.tasks.rewards import REWARDS
+from surefoot_training.tasks.step import Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 from surefoot_training.tasks.tiles import X_RANGE, Y_RANGE
 
-SPAWN_HEIGHT_M = 0.78
 STALL_S = 3.0
 EXPLODED_RAD_S = 200.0  # physics that blows up may stay finite, and one such reward would wreck the critic
 MEAN_VELOCITY_S = 0.25
@@ -40,6 +42,7 @@ class WalkingEnv:
 
     `policy`, `depth` and `map` are for the policy; `teacher`, `hidden` and `clean` for the teacher and the critics;
     `estimator` and `velocity` for the velocity network; `style` for the motion prior. `mentor` is a bundle's action.
+    `first` marks an episode's first tick. With an `estimator`, the velocity that the policy sees is the filter's.
     With `mirror_by_phase`, actors see and act in a mirror during every second step.
     """
 
@@ -55,6 +58,7 @@ class WalkingEnv:
         mirror_by_phase: bool = False,
         mentor: Bundle | None = None,
         map_every: int = 1,
+        estimator: nn.Module | None = None,
     ) -> None:
         self.spec, self.config, self.groups = spec, config, groups
         self.device = device = simulator.device
@@ -65,7 +69,8 @@ class WalkingEnv:
         robot, tiles = spec.description, self.ground.tiles
         dynamics = [draw_dynamics(config.randomisation, tile.min_friction, len(robot.joints), rng) for tile in tiles]
         self.simulator = simulator(spec, [tile.terrain for tile in tiles], dynamics, envs, config.body)
-        self.joints = Joints(spec, device)
+        self.joints, self._physique = Joints(spec, device), PHYSIQUES[robot.name]
+        self._odometry = BatchOdometry(estimator, robot, envs, device) if estimator else None
         self.commands = Commands(config.commands, spec, self.ground)
         self.gait = BatchGait(spec.gait_clock, envs, device)
         terms = history_terms(spec)
@@ -106,8 +111,8 @@ class WalkingEnv:
         tile = ground.tile[ids]
         x = uniform(ids, -0.4, 0.6) + 2.5 * ~ground.has_goals[ids]
         y = ground.half_width[tile] * spread(ids, 1)
-        near = x.new_tensor([[-0.1, -0.1, 0.15, 0.15], [-0.15, 0.15, -0.15, 0.15]])
-        z = ground.height(x[:, None] + near[0], y[:, None] + near[1], tile).amax(1) + SPAWN_HEIGHT_M
+        near = x.new_tensor(self._physique.footprint).T
+        z = ground.height(x[:, None] + near[0], y[:, None] + near[1], tile).amax(1) + self._physique.spawn_height_m
         yaw = spread(ids, 1) * torch.where(chance(ids, 0.12), math.pi, 0.4)
         joints = self.joints.default + spread(self._actions[0, ids], random.reset_joint_rad)
         self.simulator.reset(ids, tile, torch.stack([x, y, z], 1), yaw, joints)
@@ -125,7 +130,7 @@ class WalkingEnv:
         )
         self._noise[ids] = random.sensor_noise * uniform(ids, 0, 1.5).clamp(max=1.1)
         self._scan_shift[ids] = spread(self._scan_shift[ids], random.scan_shift_m)
-        self.motion = Motion(self.simulator.state(), ground)
+        self.motion = Motion(self.simulator.state(), ground, self._physique)
 
     def step(self, actions: Tensor) -> tuple[TensorDict, Tensor, Tensor, dict[str, Tensor]]:
         """Returns observations, rewards, dones, and which of the dones were time-outs."""
@@ -135,7 +140,7 @@ class WalkingEnv:
         self._actions = torch.cat([actions[None], self._actions[:2]])
         self._push()
         self.simulator.step(self.joints.default + self.joints.action_scale * actions, self._delay_s)
-        before, now = self.motion, Motion(self.simulator.state(), self.ground)
+        before, now = self.motion, Motion(self.simulator.state(), self.ground, self._physique)
         self.motion = now
         turn_rate = (now.state.rotation[:, 2] * now.state.angular_velocity_body).sum(1, keepdim=True)
         self._mean_velocity.lerp_(torch.cat([now.velocity[:, :2], turn_rate], 1), TICK_S / MEAN_VELOCITY_S)
@@ -148,9 +153,8 @@ class WalkingEnv:
             before,
             now,
             self.joints,
-            commands.value,
+            commands,
             self._mean_velocity,
-            ~commands.paused,
             gait.running,
             gait.phase,
             self._actions,
@@ -180,9 +184,13 @@ class WalkingEnv:
             failed = (failed | fell | expired) & ~succeeded & ~commands.wanders
             outcome = torch.stack([succeeded, failed & fell, failed & ~fell], 1)
             self._outcomes.index_add_(0, self.ground.kind[ids], outcome[ids].float())
+            if shares := self.config.terrain.by_distance:
+                covered = position[:, 0] / self.ground.goal_x[self.ground.tile]
+                succeeded, failed = succeeded | (failed & (covered > shares[1])), failed & (covered < shares[0])
             demoted = failed[ids] & chance(ids, self.config.terrain.demotion)
             self._reset(ids, succeeded[ids].long() - demoted.long())
-        return self._observe(ids), terms.sum(0) * TICK_S, done, {"time_outs": done & ~fell}
+        total = terms.sum(0).clamp(min=0) if self.config.clip_rewards else terms.sum(0)
+        return self._observe(ids), total * TICK_S, done, {"time_outs": done & ~fell}
 
     def _push(self) -> None:
         random = self.config.randomisation
@@ -218,7 +226,7 @@ class WalkingEnv:
         }
         groups = {}
         if "teacher" in self.groups:
-            feet = (motion.feet + motion.feet.new_tensor([[0, -0.11, 0.7], [0, 0.11, 0.7]])).flatten(1)
+            feet = (motion.feet - motion.feet.new_tensor(self._physique.feet_m)).flatten(1)
             seen = values | {
                 "contact": motion.contact.float() - 0.5,
                 "feet": feet,
@@ -231,20 +239,27 @@ class WalkingEnv:
             groups["hidden"] = torch.cat([self._tile_dynamics[self.ground.tile], torch.stack(extra, 1)], 1)
         if "velocity" in self.groups:
             groups["velocity"] = values["linear_velocity"]
+        if "first" in self.groups:
+            groups["first"] = torch.zeros_like(self._mirrored).index_fill_(0, fresh, True)
+        if self.camera:
+            groups["depth"] = self.camera.update(fresh, self.commands, state.position)
+            values["depth_age"] = self.camera.age_s[:, None]
         if self.histories:
             values["acceleration"] = self._accelerometer()
             noisy = values | {
                 name: values[name] + spread(values[name], reach) * self._noise[:, None]
                 for name, reach in SENSOR_NOISE.items()
             }
+            if self._odometry:
+                noisy["linear_velocity"] = self._odometry.velocity(fresh)  # a tick old, as on the robot
             for group, history in self.histories.items():
                 groups[group] = history.push(noisy if group in NOISY_GROUPS else values, fresh)
-        if self.camera:
-            groups["depth"] = self.camera.update(fresh, self.commands)
+            if self._odometry:
+                self._odometry.update(noisy, groups["estimator"])
         if "map" in self.groups:
             groups["map"] = self._map.push(motion.scan(self._scan_shift), fresh)
         if self._mentor:
-            groups["mentor"] = self._mentor.act(values, groups.get("depth"), fresh, self.commands)
+            groups["mentor"] = self._mentor.act(values, groups.get("depth"), fresh, self.commands, state.position)
         if self._mirror:
             self._mirrored = in_second_step(values["gait_sin"][:, 0], values["gait_cos"][:, 0])
             groups = {name: self._mirror.flip_rows(name, group, self._mirrored) for name, group in groups.items()}

@@ -1,7 +1,7 @@
 """The pool of tiles, with their heights, goals and curriculum."""
 
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from surefoot_training.config import TerrainConfig
 from surefoot_training.tasks.course_tiles import course_tiles
 from surefoot_training.tasks.edges import detect_edges, exposed
 from surefoot_training.tasks.rays import RayCaster
-from surefoot_training.tasks.tiles import STANDING_KIND, X_RANGE, Y_RANGE, make_tile
+from surefoot_training.tasks.tiles import FLAT_KINDS, LANES, STANDING_KIND, X_RANGE, Y_RANGE, Tile, make_tile, parkour
 
 CELL_M = 0.03
 PATCHES = 32
@@ -28,16 +28,20 @@ class Ground:
         self.kinds = [kind for kind, share in config.mix.items() if share > 0]
         low, high = config.difficulty
         own = {kind: cycle(course_tiles(path)) for kind, path in config.courses.items() if kind in self.kinds}
-        self.tiles = [
-            next(own[kind])
-            if kind in own
-            else make_tile(
-                kind, low + (high - low) * (level + rng.random()) / config.levels, config.walls, rng, config.barriers
-            )
-            for kind in self.kinds
-            for level in range(config.levels)
-            for _ in range(config.variants)
+
+        def lay(kind: str, level: int) -> tuple[Tile, float]:
+            if kind in own:
+                return next(own[kind]), high
+            difficulty = low + (high - low) * (level + rng.random()) / config.levels
+            if kind in LANES:
+                return parkour(kind, difficulty, config.lanes, rng), difficulty
+            return make_tile(kind, difficulty, config.walls, rng, config.barriers), difficulty
+
+        laid = [
+            lay(kind, level) for kind, level, _ in product(self.kinds, range(config.levels), range(config.variants))
         ]
+        self.tiles = [tile for tile, _ in laid]
+        self.difficulty = torch.tensor([difficulty for _, difficulty in laid], device=device)
         self.rays = RayCaster([tile.terrain for tile in self.tiles], device)
         self.goal_x, self.half_width, self.lowest_z, self.barrier_x, self.end_x = (
             torch.tensor([float(getattr(tile, name)) for tile in self.tiles], device=device)
@@ -52,6 +56,7 @@ class Ground:
         shares = np.cumsum([config.mix[kind] for kind in self.kinds])
         self.kind = torch.as_tensor(np.searchsorted(shares / shares[-1], (np.arange(envs) + 0.5) / envs), device=device)
         self.has_goals = torch.tensor([kind != STANDING_KIND for kind in self.kinds], device=device)[self.kind]
+        self.is_flat = torch.tensor([kind in FLAT_KINDS for kind in self.kinds], device=device)[self.kind]
         self.level = torch.zeros_like(self.kind)
         self.tile = torch.zeros_like(self.kind)
 

@@ -18,4 +18,4 @@ class Joints:
         self.action_scale = lower.new_tensor([joint.action_scale for joint in spec.joints])
         self.kp = lower.new_tensor([joint.kp for joint in spec.joints])
         self.legs = lower.new_tensor(robot.joints_in("leg")[motors])
-        self.sideways_hips = lower.new_tensor([("hip_roll" in j.name or "hip_yaw" in j.name) for j in spec.joints])
+        self.sideways_hips = lower.new_tensor(["hip" in j.name and "pitch" not in j.name for j in spec.joints])

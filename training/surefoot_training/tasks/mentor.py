@@ -53,7 +53,9 @@ class Mentor:
         self._clip = spec.action_clip or (-np.inf, np.inf)
         self._bounds = torch.tensor(spec.commands.bounds, dtype=torch.float32, device=device).T
 
-    def act(self, values: Mapping[str, Tensor], depth: Tensor | None, fresh: Tensor, commands: Commands) -> Tensor:
+    def act(
+        self, values: Mapping[str, Tensor], depth: Tensor | None, fresh: Tensor, commands: Commands, position: Tensor
+    ) -> Tensor:
         """Advances one tick on the learner's inputs, and returns what it would do, as the learner's actions."""
 
         def own(offsets: Tensor) -> Tensor:
@@ -69,8 +71,9 @@ class Mentor:
             "joint_velocity": own(values["joint_velocity"]),
             "last_action": own(values["last_action"] * self._own_scale - self._offset) / self._scale,
         }
+        if self._camera:
+            depth, terms["depth_age"] = self._camera.update(fresh, commands, position), self._camera.age_s[:, None]
         inputs = {"observation": self._history.push(terms, fresh)}
-        depth = self._camera.update(fresh, commands) if self._camera else depth
         if self._sees and depth is not None:
             inputs["depth"] = depth
         # A bundle's network takes one sample at a time.

@@ -10,16 +10,8 @@ from torch import Tensor
 from surefoot_training.config import Falls
 from surefoot_training.simulators.base import BatchState
 from surefoot_training.tasks.ground import Ground
+from surefoot_training.tasks.physique import Physique
 
-# Points around the base and around each sole, in the base's heading frame. Both are symmetric in y.
-BASE_SCAN = [
-    (x, y)
-    for x in (-0.1, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.05, 1.2)
-    for y in (-0.32, -0.16, 0, 0.16, 0.32)
-]
-FOOT_SCAN = [(x, 0.0) for x in (-0.13, -0.08, 0, 0.08, 0.13, 0.19, 0.26, 0.34, 0.43, 0.53, 0.64)]
-FOOT_SCAN += [(x, y) for x in (0.0, 0.18) for y in (-0.1, 0.1)]
-SCAN_SIZE = len(BASE_SCAN) + 2 * len(FOOT_SCAN)
 # In each foot's own heading frame: the sole, a margin around it, then the ground just ahead.
 _SOLE = [(-0.085, 0), (-0.03, 0.025), (-0.03, -0.025), (0.03, 0.025), (0.03, -0.025), (0.085, 0)]
 _MARGIN = [(-0.12, 0), (0.125, 0), (0, 0.06), (0, -0.06)]
@@ -40,6 +32,7 @@ def _around(origin: Tensor, heading: Tensor, points: Tensor) -> tuple[Tensor, Te
 class Motion:
     state: BatchState
     ground: Ground
+    physique: Physique
 
     @cached_property
     def yaw(self) -> Tensor:
@@ -95,16 +88,18 @@ class Motion:
         return heights.unflatten(1, (feet.shape[1], -1)).split([len(_SOLE), len(_MARGIN), len(_AHEAD)], -1)
 
     def has_fallen(self, limits: Falls) -> Tensor:
-        in_pit = (self.state.foot_position[..., 2] < self.lowest_z - 0.2).any(1)
+        feet_z = self.state.foot_position[..., 2]
+        # A quadruped can pull a foot out of a pit again.
+        in_pit = ((feet_z + 0.2 if feet_z.shape[1] == 2 else self.state.position[:, 2:]) < self.lowest_z).any(1)
         fell = in_pit | (self.gravity[:, 2] > -math.cos(limits.tilt_rad)) | (self.base_height < limits.height_m)
         return fell | (self.state.trunk_force.norm(dim=1) > limits.trunk_n) if limits.trunk_n else fell
 
     def scan(self, shift: Tensor) -> Tensor:
         """Ground heights about the base and each foot, seen with an (envs, 2) error in position."""
         base, feet, heading = self.state.position[:, None], self.state.foot_position, self.heading[:, None]
-        shift = shift[:, None]
-        far = self.ground.height(*_around(base[..., :2] + shift, heading, base.new_tensor(BASE_SCAN)))
-        near = self.ground.height(*_around(feet[..., :2] + shift, heading, base.new_tensor(FOOT_SCAN)))
-        near = near - feet[..., 2].repeat_interleave(len(FOOT_SCAN), 1)
-        # Cut off below, since a camera cannot always tell how deep a pit is.
-        return torch.cat([(far - base[..., 2] + 0.74).clamp(-0.55, 0.8), near.clamp(-0.5, 0.6)], 1)
+        shift, physique = shift[:, None], self.physique
+        far = self.ground.height(*_around(base[..., :2] + shift, heading, base.new_tensor(physique.dots)))
+        near = self.ground.height(*_around(feet[..., :2] + shift, heading, base.new_tensor(physique.foot_scan)))
+        near = near - feet[..., 2].repeat_interleave(len(physique.foot_scan), 1)
+        far = (far - base[..., 2] + physique.dots_below_m).clamp(*physique.dots_range_m)
+        return torch.cat([far, near.clamp(-0.5, 0.6)], 1)

@@ -1,5 +1,7 @@
 """Left-right mirroring of observations and actions."""
 
+import re
+
 import numpy as np
 import torch
 from tensordict import TensorDict
@@ -9,10 +11,11 @@ from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 from surefoot.policy.observation import Layout
 from surefoot.policy.spec import PolicySpec, Term
-from surefoot_training.tasks.motion import BASE_SCAN, FOOT_SCAN
 from surefoot_training.tasks.observations import TEACHER_SCALES, history_terms
+from surefoot_training.tasks.physique import PHYSIQUES, Points
 
 Flip = tuple[Array, Array]  # mirrored = values[index] * sign
+_OTHER_SIDE = {"left": "right", "right": "left", "L_": "R_", "R_": "L_"}
 
 
 def _signs(*signs: int) -> Flip:
@@ -25,34 +28,36 @@ def _join(flips: list[Flip]) -> Flip:
     return np.concatenate(indices), np.concatenate([sign for _, sign in flips])
 
 
-def _swap_feet(flip: Flip) -> Flip:
+def _swap_feet(flip: Flip, feet: int) -> Flip:
     index, sign = flip
-    return np.concatenate([index + len(index), index]), np.tile(sign, 2)
+    return np.concatenate([index + len(index) * (foot ^ 1) for foot in range(feet)]), np.tile(sign, feet)
 
 
-def _points(points: list[tuple[float, float]]) -> Flip:
+def _points(points: Points) -> Flip:
     return np.array([points.index((x, -y)) for x, y in points]), np.ones(len(points))
 
 
 def _term_flips(spec: PolicySpec) -> dict[str, Flip]:
     names = [joint.name for joint in spec.joints]
-    others = [name.replace("left", "right") if "left" in name else name.replace("right", "left") for name in names]
+    others = [re.sub("|".join(_OTHER_SIDE), lambda side: _OTHER_SIDE[side[0]], name) for name in names]
     if lonely := set(others) - set(names):
         raise SurefootError(f"policy.driven must be the same on both sides, but leaves out {min(lonely)}")
     joints = (
         np.array([names.index(name) for name in others]),
-        np.array([-1 if "roll" in name or "yaw" in name else 1 for name in names]),
+        np.array([-1 if re.search("roll|yaw|hip_joint", name) else 1 for name in names]),
     )
     vector, half_a_cycle = (_signs(1, -1, 1), _signs(*[-1] * len(spec.gait_clock.offsets if spec.gait_clock else ())))
+    physique, feet = PHYSIQUES[spec.robot], len(spec.description.feet)
     return {
         **dict.fromkeys(("joint_position", "joint_velocity", "last_action"), joints),
         **dict.fromkeys(("projected_gravity", "acceleration", "linear_velocity"), vector),
         **dict.fromkeys(("gait_sin", "gait_cos"), half_a_cycle),
         "angular_velocity": _signs(-1, 1, -1),
         "command": _signs(1, -1, -1),
-        "contact": _swap_feet(_signs(1)),
-        "feet": _swap_feet(vector),
-        "scan": _join([_points(BASE_SCAN), _swap_feet(_points(FOOT_SCAN))]),
+        "depth_age": _signs(1),
+        "contact": _swap_feet(_signs(1), feet),
+        "feet": _swap_feet(vector, feet),
+        "scan": _join([_points(physique.dots), _swap_feet(_points(physique.foot_scan), feet)]),
     }
 
 

@@ -1,4 +1,4 @@
-"""The Hiking paper's terrains (Table VI and Figure 11). A robot starts near the origin and crosses along x."""
+"""The terrains of Hiking (Table VI and Figure 11) and of REAL. A robot starts near the origin and crosses along x."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,11 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from surefoot.sim.conditions import CONDITIONS, SIGHT_M
+from surefoot.terrain.course import Point
 from surefoot.terrain.geometry import Box, HeightField, Terrain, block, perlin, ramp
+from surefoot.terrain.parkour import ROUGHNESS_M, Lane
+from surefoot_training.config import Lanes
 
 X_RANGE = (-2.0, 8.0)
 Y_RANGE = (-3.0, 3.0)
@@ -16,6 +20,7 @@ FIRST_OBSTACLE_X = 1.2
 TRACK_X = (X_RANGE[0], 22.0)  # long enough to reach a running speed, and hold it
 _TRACK_GOAL_X = 20.5
 _BOTTOM = -4.0
+_BLIND_M = CONDITIONS["blind"].blind_before_m
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Tile:
     min_friction: float = 0.0
     barrier_x: float = math.inf
     end_x: float = X_RANGE[1]
+    route: tuple[Point, ...] = ()  # waypoints, in the place of a goal
+    hidden: tuple[tuple[float, float], ...] = ()  # stretches of x where the camera sees nothing
 
 
 def _lerp(low: float, high: float, difficulty: float) -> float:
@@ -180,7 +187,18 @@ def dead_end(rng: Generator) -> Tile:
     return Tile(Terrain(boxes), x, barrier_x=x)
 
 
+def parkour(kind: str, difficulty: float, config: Lanes, rng: Generator) -> Tile:
+    blind = kind != "waypoints" and rng.random() < config.blind
+    lane = Lane(FIRST_OBSTACLE_X, difficulty, (SIGHT_M + _BLIND_M) * blind, rng)
+    LANES[kind](lane, config.obstacles)
+    course = lane.finish(rng.uniform(*ROUGHNESS_M) * (rng.random() < config.rough))
+    goal_x, hidden = course.goals[-1][0], tuple((near - _BLIND_M, far) for near, far in lane.spans if blind)
+    return Tile(course.terrain, goal_x, 0.3, course.lowest_z, end_x=goal_x + 1.5, route=course.goals, hidden=hidden)
+
+
+LANES = {"waypoints": Lane.flat, "hurdles": Lane.hurdles, "steps": Lane.steps, "leaps": Lane.gaps, "ramps": Lane.ramps}
 STANDING_KIND = "rough_stand"  # no goals here: robots stand, turn on the spot, and follow a joystick
+FLAT_KINDS = ("rough", STANDING_KIND, "track", "waypoints")
 KINDS: dict[str, Callable[[float, Generator], Tile]] = {
     "rough": rough,
     STANDING_KIND: rough,

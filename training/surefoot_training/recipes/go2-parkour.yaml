@@ -1,0 +1,33 @@
+# `real` as a CPU can afford it.
+extends: real
+
+policy:
+  camera: {width: 32, height: 18}
+  symmetry: augment
+  attention: {tokens: rows, heads: 4, width: 16}
+  teacher_layers: [256, 160, 96]
+  critic_layers: [192, 96]
+  memory: {channels: [16, 32], head_width: 32, state: 16}
+  layers: [320, 160]
+
+task:
+  body: driven
+  terrain:
+    mix: {waypoints: 1, rough_stand: 4, hurdles: 13, steps: 27, leaps: 30, ramps: 15, stairs_down: 3, stairs_up: 5, small_boxes: 2}
+    variants: 10
+    lanes: {obstacles: 4, rough: 0.0}
+  randomisation: {friction: [0.7, 1.3], payload_kg: [0, 2], center_of_mass_m: 0.03, gains: [0.9, 1.1], action_delay_s: [0, 0.015], push_m_s: 0.3}
+  clip_rewards: false
+  rewards: {waiting: -0.8, fall: -0.5, collisions: -1.0, vertical_velocity: -0.3, alive: 0.8, joint_acceleration: -1.0e-7, action_change: -0.05, sway: -0.03, any_stumble: -0.5, feet_on_edges: -0.5}
+
+stages:
+  teach:
+    iterations: 1200
+    envs: 512
+    epochs: 2
+    minibatches: 6
+    entropy: 0.005
+    noise: 0.7
+    kl: 0.02
+    optimizer: muon
+    learning_rate: [2.0e-3, 2.0e-3]
