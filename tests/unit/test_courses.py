@@ -50,6 +50,35 @@ def test_heights_are_those_that_the_physics_has(name):
     np.testing.assert_allclose(terrain.height_at(points), rays, atol=1e-5)
 
 
+def stretches(course):
+    """The length and the height of each level stretch along the middle of a parkour course."""
+    x = np.arange(0, course.goals[-1][0], 0.002)
+    heights = course.terrain.height_at(np.stack([x, 0 * x], 1))
+    return np.array([(0.002 * len(part), part[0]) for part in np.split(heights, np.diff(heights).nonzero()[0] + 1)])
+
+
+@pytest.mark.parametrize("d", [0, 0.5, 1])
+def test_parkour_courses_have_extreme_parkours_sizes(d):
+    hurdles, steps, gaps = (build(f"{name}:difficulty={d},roughness=0") for name in ("hurdles", "steps", "gaps"))
+    assert [len(course.goals) for course in (hurdles, steps, gaps)] == [8] * 3
+    thickness, height = stretches(hurdles)[1::2].T
+    assert thickness == pytest.approx([0.1 + 0.3 * d] * 6, abs=0.003)
+    assert 0.1 + 0.1 * d <= height.min() < height.max() <= 0.15 + 0.25 * d
+    assert np.diff(stretches(steps)[:, 1]) == pytest.approx((0.1 + 0.35 * d) * np.array([1, 1, 1, -1, -1, -1]))
+    width, bottom = stretches(gaps)[1::2].T
+    assert width == pytest.approx([0.1 + 0.7 * d] * 6, abs=0.003)
+    assert -1 <= bottom.min() <= bottom.max() <= -0.2
+
+
+def test_a_robot_that_goes_round_the_waypoints_never_finishes():
+    course = build("hurdles")
+    for aside, finishes in ((0.1, True), (0.3, False)):
+        progress = Progress(course, 1.0)
+        for x, y in np.repeat(course.goals, 7, axis=0):
+            progress.aim((x, y + aside))
+        assert progress.finished == finishes
+
+
 def test_small_boxes_cover_30_percent_and_leave_no_lane():
     grid = np.stack(np.meshgrid(np.arange(1.52, 5.5, 0.04), np.arange(-3.7, 3.7, 0.04)), -1)
     raised = build("small_boxes").terrain.height_at(grid) > 0.05

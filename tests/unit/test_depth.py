@@ -35,6 +35,14 @@ def test_holes_are_filled_from_around_them_and_counted(hole):
     assert 0.9 < frame.valid_fraction < 0.96
 
 
+def test_a_policy_that_was_trained_on_holes_sees_them():
+    image = slanted_plane(WIDE)
+    image[100:250, 160:320] = 0
+    frame = DepthPreparer(Camera(**CAMERA | {"inpaint": False}), WIDE)(0, image)
+    assert (frame.image == 0).mean() == pytest.approx(1 - frame.valid_fraction, abs=0.1)
+    assert frame.valid_fraction < 0.8
+
+
 def test_open_sky_is_far_and_a_covered_lens_is_invalid():
     prepare = DepthPreparer(POLICY, WIDE)
     assert (prepare(0, np.full((270, 480), np.inf, np.float32)).image == 1).all()

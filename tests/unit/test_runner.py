@@ -84,3 +84,15 @@ def test_depth_history_is_spaced_by_time_at_any_rate(rate):
         history.add(time_s, np.full((1, 1), time_s))
     np.testing.assert_allclose(history.stack(1.0).ravel(), [0.8, 0.9, 1.0], atol=1e-9)
     np.testing.assert_allclose(history.stack(2.0).ravel(), [1.0, 1.0, 1.0])
+
+
+def test_a_held_frame_is_shown_for_its_ticks_and_ages_when_frames_stop():
+    history = DepthHistory(Camera(**CAMERA | {"frames": 1, "hold": 5, "delay_s": (0, 0.02)}))
+    shown, ages = [], []
+    for tick in range(20):
+        if tick <= 10:
+            history.add(0.02 * tick, np.full((1, 1), tick))
+        ages.append(history.age_s(0.02 * tick))
+        shown.append(history.stack(0.02 * tick).item())
+    assert shown == [0] * 5 + [5] * 5 + [10] * 10
+    np.testing.assert_allclose(ages, 0.02 * (np.arange(20) - shown), atol=1e-9)
