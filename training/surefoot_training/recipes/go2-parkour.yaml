@@ -1,5 +1,5 @@
 # `real` as a CPU can afford it.
-extends: real
+extends: go2-base
 
 policy:
   camera: {width: 32, height: 18}
@@ -21,8 +21,9 @@ task:
   rewards: {waiting: -0.8, fall: -0.5, collisions: -1.0, vertical_velocity: -0.3, alive: 0.8, joint_acceleration: -1.0e-7, action_change: -0.05, sway: -0.03, any_stumble: -0.5, feet_on_edges: -0.5}
 
 stages:
-  teach:
-    iterations: 1200
+  teach: &teach
+    learn: teacher
+    iterations: 600
     envs: 512
     epochs: 2
     minibatches: 6
@@ -31,3 +32,38 @@ stages:
     kl: 0.02
     optimizer: muon
     learning_rate: [2.0e-3, 2.0e-3]
+  leap:
+    <<: *teach
+    iterations: 3000
+    entropy: 0.002
+    noise: 0.65
+    task:
+      terrain: {mix: {hurdles: 11, steps: 24, leaps: 38, ramps: 17, stairs_down: 2, stairs_up: 3, small_boxes: 1}}
+  estimate:
+    learn: estimator
+    iterations: 50
+    envs: 256
+    steps: 16
+    batches: 32
+    learning_rate: [3.0e-3, 1.0e-4]
+  copy:
+    learn: imitation
+    iterations: 150
+    envs: 256
+    steps: 100
+    batch: 2400
+    batches: 40
+    buffer: 400000
+    teacher_drives: 5
+    learning_rate: [2.0e-3, 2.0e-4]
+  gate:
+    learn: policy
+    gate: {}
+    iterations: 30
+    envs: 256
+    steps: 100
+    epochs: 2
+    minibatches: 8
+    entropy: 0
+    noise: 0.2
+    learning_rate: [2.0e-4, 2.0e-5]
