@@ -32,6 +32,7 @@ stages:
   hike: null
   copy: {learn: imitation, teacher: g1-hike, iterations: 1}
 """
+SMALL_TASK = "{terrain: {levels: 1, variants: 1}}"
 
 
 def only(kind):
@@ -171,9 +172,30 @@ def test_a_bundle_teaches_a_policy_with_other_joints_and_inputs_over_a_users_mes
     assert run.last_figures["loss/imitation"] > 0
 
 
+def wild(folder, stages, *overrides, **options):
+    """g1-wild with only these of its supervised stages."""
+    others = [f"stages.{name}=null" for name in load_recipe("g1-wild").stages if name not in stages]
+    small = [f"stages.{name}={{batch: 8, batches: 2, buffer: 64, task: {SMALL_TASK}}}" for name in stages]
+    return trainer(folder, *others, *small, *overrides, recipe="g1-wild", **options)
+
+
+def test_an_apprentice_copies_a_bundle_and_takes_its_place_on_some_terrain(tmp_path):
+    run = wild(tmp_path, ["apprentice", "follow"], envs=8)
+    teacher, policy = run.networks.teacher.mlp[0].weight, run.networks.policy.mlp.gate[0].weight
+    before = teacher.clone(), policy.clone()
+    run.make_learner("apprentice", run.make_env("apprentice", 0)).iterate(0, 1e-3)
+    assert (teacher.equal(before[0]), policy.equal(before[1])) == (False, True)
+
+    env = run.make_env("follow", 0)
+    obs, on_stones = env.reset(), env.ground.kind == env.ground.kinds.index("stones")
+    advice = run.networks.advice(obs)
+    assert 0 < on_stones.sum() < 8
+    assert (advice == run.networks.teacher(obs)).all(1).equal(on_stones)
+    assert advice[~on_stones].equal(obs["mentor"][~on_stones])
+
+
 def test_a_teaching_bundle_lends_its_encoder(tmp_path):
-    later = "stages={appraise: null, refine: null, copy: {batch: 8, buffer: 64}}"
-    run = trainer(tmp_path, later, only("stones"), recipe="g1-wild")
+    run = wild(tmp_path, ["copy"], only("stones"))
     before = run.networks.policy.mlp.gate[0].weight.clone()
     run.train()
     hike = trainer(tmp_path / "other", recipe="g1-run").networks.policy.encoder.state_dict()
@@ -184,8 +206,7 @@ def test_a_teaching_bundle_lends_its_encoder(tmp_path):
 @pytest.mark.heavy
 @pytest.mark.parametrize("ablation", ["no_history", "no_depth"])
 def test_the_copy_can_do_without_the_teachers_camera(tmp_path, ablation):
-    later = "stages={appraise: null, refine: null, copy: {batch: 8, buffer: 64}}"
-    run = trainer(tmp_path, later, only("stones"), recipe="g1-wild", ablate=[ablation])
+    run = wild(tmp_path, ["copy"], only("stones"), ablate=[ablation])
     run.train()
     assert run.last_figures["loss/imitation"] > 0
 
@@ -229,6 +250,8 @@ def test_a_shipped_policy_is_trained_further(tmp_path):
         ("g1-hike", "seed=0", "g1-hike", "every stage"),
         ("g1-hike", "stages.more.learn=imitation", "g1-hike", "Name a `teacher`"),
         ("g1-wild", "policy.camera.frames=4", None, "cannot keep the encoder of g1-hike"),
+        ("g1-wild", "stages.follow.except_on=[stone]", None, "terrain 'stone'"),
+        ("g1-wild", "stages.apprentice.teacher=null", None, "needs a bundle"),
         ("g1-run", "origin=g1-hiek", None, "g1-hike"),
         ("g1-run", "stages.estimate.keep_encoder=true", None, "no encoder to keep"),
         ("g1-quick", "policy.driven_gains.knee=[50, 1]", None, "left_knee_joint, with the gains"),

@@ -35,12 +35,22 @@ def _task_problem(task: TaskConfig, spec: PolicySpec) -> str:
     return ""
 
 
-def _stage_problem(stage: PpoStage | ReplayStage, recipe: Recipe) -> str:
+def _replay_problem(stage: ReplayStage, task: TaskConfig) -> str:
+    if stage.learn == "estimator" and (stage.teacher or stage.keep_encoder):
+        return "an estimator stage has no teacher, and no encoder to keep"
+    if stage.learn == "apprentice" and (not stage.teacher or stage.keep_encoder):
+        return "an apprentice needs a bundle as its `teacher`, and has no encoder to keep"
+    if stage.except_on and not (stage.teacher and stage.learn == "imitation"):
+        return "`except_on` is for an `imitation` stage with a bundle as its `teacher`"
+    strangers = [kind for kind in stage.except_on if kind not in task.terrain.mix]
+    return unknown("terrain", strangers[0], task.terrain.mix) if strangers else ""
+
+
+def _stage_problem(stage: PpoStage | ReplayStage, task: TaskConfig, recipe: Recipe) -> str:
     if recipe.policy.memory and (stage.keep_encoder or getattr(stage, "style", None)):
         return "policy.memory goes with neither `keep_encoder` nor `style`"
     if isinstance(stage, ReplayStage):
-        refused = stage.learn == "estimator" and (stage.teacher or stage.keep_encoder)
-        return "an estimator stage has no teacher, and no encoder to keep" if refused else ""
+        return _replay_problem(stage, task)
     if stage.gate and not (recipe.policy.memory and stage.learn == "policy"):
         return "`gate` is for a `policy` stage, and needs policy.memory"
     if stage.style and not get_robot(recipe.robot).is_biped:
@@ -55,7 +65,7 @@ def _stage_problem(stage: PpoStage | ReplayStage, recipe: Recipe) -> str:
 def check_recipe(recipe: Recipe) -> None:
     spec, tasks, stages = policy_spec(recipe), stage_tasks(recipe), recipe.stages.values()
     for name, stage in recipe.stages.items():
-        if problem := _task_problem(tasks[name], spec) or _stage_problem(stage, recipe):
+        if problem := _task_problem(tasks[name], spec) or _stage_problem(stage, tasks[name], recipe):
             raise SurefootError(f"recipe {recipe.name}, stage {name}: {problem}")
     if recipe.policy.memory and (recipe.policy.symmetry == "phase" or not spec.camera):
         raise SurefootError(f"recipe {recipe.name}: policy.memory needs a camera, and not `symmetry: phase`")

@@ -94,6 +94,7 @@ class Falls(Settings):
 class TaskConfig(Settings):
     # `driven` welds the held joints, and `waist` all of them but the waist. Both step at 10 ms.
     body: Body = "driven"
+    supervised: bool = False  # targets are held within the torque limits as on the robot, which weakens a leap
     terrain: TerrainConfig
     commands: CommandConfig = CommandConfig()
     randomisation: Randomisation = Randomisation()
@@ -221,12 +222,13 @@ class PpoStage(Stage):
 class ReplayStage(Stage):
     """Supervised learning from a buffer of recent states."""
 
-    learn: Literal["imitation", "estimator"]
+    learn: Literal["imitation", "apprentice", "estimator"]  # the apprentice is the run's teacher, copying a bundle
     buffer: int = Field(200_000, ge=1)
     batch: int = Field(512, ge=1)
     batches: int = Field(24, ge=1)  # in each iteration
     teacher_drives: int = Field(0, ge=0)  # iterations at the start
     teacher: str | None = None  # a bundle, to imitate in place of the run's own teacher
+    except_on: tuple[str, ...] = ()  # kinds of terrain where the run's own teacher is imitated all the same
 
 
 class Check(Settings):

@@ -17,7 +17,7 @@ from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.robots.state import TICK_S
 from surefoot_training import cluster
 from surefoot_training.algorithms.ppo import PpoLearner
-from surefoot_training.algorithms.replay import EstimatorLearner, ImitationLearner, ReplayLearner
+from surefoot_training.algorithms.replay import REPLAY_LEARNERS, ReplayLearner
 from surefoot_training.algorithms.sequences import GatedPpo, SequenceImitation
 from surefoot_training.checkpoint import FILE, Checkpoint
 from surefoot_training.checks import check_recipe
@@ -29,6 +29,7 @@ from surefoot_training.simulators import load_simulator
 from surefoot_training.tasks.env import WalkingEnv
 
 SAVE_EVERY_S = 30.0
+_OF_THE_TEACHER = ("teacher", "apprentice")
 Learner = PpoLearner | ReplayLearner | GatedPpo | SequenceImitation
 
 
@@ -111,7 +112,9 @@ class Trainer:
         """The observations that a stage needs."""
         stage, networks = self.recipe.stages[name], self.networks
         learned = self._learned_before(name) | {stage.learn}
-        has_policy = stage.learn != "teacher" and (stage.learn != "estimator" or learned & {"policy", "imitation"})
+        has_policy = stage.learn not in _OF_THE_TEACHER and (
+            stage.learn != "estimator" or learned & {"policy", "imitation"}
+        )
         groups = {*(networks.policy if has_policy else networks.teacher).groups}
         if has_policy and self.spec.uses_velocity and "estimator" in learned:
             groups |= {"estimator"}
@@ -137,6 +140,7 @@ class Trainer:
             load_bundle(stage.teacher) if isinstance(stage, ReplayStage) and stage.teacher else None,
             round(1 / (policy.height_map_hz or 50) / TICK_S),
             self.networks.estimator if self.spec.uses_velocity and {"policy", "estimator"} <= groups else None,
+            stage.except_on if isinstance(stage, ReplayStage) else (),
         )
         env.ground.load_state_dict(self.checkpoint.curriculum)
         return env
@@ -146,13 +150,13 @@ class Trainer:
         if name in self._lent:
             self.networks.policy.get_submodule("encoder").load_state_dict(self._lent[name])
         learner: Learner
-        if self.recipe.policy.memory and stage.learn not in ("teacher", "estimator"):
+        if self.recipe.policy.memory and stage.learn not in (*_OF_THE_TEACHER, "estimator"):
             gated = isinstance(stage, PpoStage)
             learner = (GatedPpo if gated else SequenceImitation)(stage, env, self.networks)  # type: ignore[arg-type]
         elif isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks, self.recipe.policy.symmetry == "augment")
         else:
-            learner = (ImitationLearner if stage.learn == "imitation" else EstimatorLearner)(stage, env, self.networks)
+            learner = REPLAY_LEARNERS[stage.learn](stage, env, self.networks)
         if name in self.checkpoint.iterations and self.checkpoint.optimizer:
             learner.optimizer.load_state_dict(self.checkpoint.optimizer)
         return learner

@@ -12,7 +12,7 @@ from surefoot.policy.bundle import Bundle
 from surefoot.policy.runner import PolicyRunner
 from surefoot.policy.spec import MAX_KD, MAX_KP
 from surefoot.robots import Robot
-from surefoot.robots.state import JointTargets, MotorCommand, RobotState
+from surefoot.robots.state import JointTargets, MotorCommand, RobotState, within_torque
 
 COMMAND_TIMEOUT_S = 0.05  # from the state that a command answers
 STATE_TIMEOUT_S = 0.1
@@ -233,9 +233,5 @@ class Supervisor:
         return self._balance
 
     def _limit_torque(self, targets: JointTargets, state: RobotState) -> JointTargets:
-        """Draws a target towards the joint until its torque is within the limit, and never past the joint."""
-        damping, kp = targets.kd * state.joint_velocity, np.maximum(targets.kp, 1e-9)
-        low = np.minimum(damping - self._torque_limit, 0) / kp
-        high = np.maximum(damping + self._torque_limit, 0) / kp
-        error = np.minimum(np.maximum(targets.position - state.joint_position, low), high)
-        return JointTargets(state.joint_position + error, targets.kp, targets.kd)
+        joints, gains = (state.joint_position, state.joint_velocity), (targets.kp, targets.kd)
+        return JointTargets(within_torque(targets.position, *joints, *gains, self._torque_limit), *gains)

@@ -1,6 +1,7 @@
 """What a robot reports, and what its motors are told. Arrays follow the robot's joint and IMU order."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,16 @@ from surefoot.geometry import Array
 from surefoot.robots.description import Robot
 
 TICK_S = 0.02
+
+
+def within_torque(target: Any, position: Any, velocity: Any, kp: Any, kd: Any, limit_nm: Any) -> Any:
+    """Draws a target towards the joint until its torque is within the limit, and never past the joint.
+
+    Of arrays, or of the trainer's tensors.
+    """
+    damping, kp = kd * velocity, kp + 1e-9
+    low, high = (damping - limit_nm).clip(max=0) / kp, (damping + limit_nm).clip(min=0) / kp
+    return position + (target - position).clip(low, high)
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,9 @@ class ReplayLearner:
             networks.policy.start(env.num_envs)
         self.optimizer = Optimizer([network], stage.learning_rate[0], weight_decay=0.01)
 
+    def driver(self, obs: TensorDict) -> Tensor:
+        return (self._networks.policy if "policy" in obs else self._networks.teacher)(obs)
+
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
         raise NotImplementedError
 
@@ -57,7 +60,7 @@ class ReplayLearner:
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:
         stage, networks = self._stage, self._networks
-        driver = networks.advice if iteration < stage.teacher_drives or "policy" not in self._obs else networks.policy
+        driver = networks.advice if iteration < stage.teacher_drives else self.driver
         with torch.no_grad():
             for _ in range(stage.steps):
                 self._buffer.add(self.samples(self._obs))
@@ -86,6 +89,19 @@ class ImitationLearner(ReplayLearner):
         return (cloning_loss(self._network(batch), batch["action"]) * batch["own"][:, None]).mean()
 
 
+class ApprenticeLearner(ReplayLearner):
+    """A bundle holds no teacher. This makes one from it, which PPO then trains faster than it could the policy."""
+
+    def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks) -> None:
+        super().__init__(stage, env, networks, networks.teacher)
+
+    def samples(self, obs: TensorDict) -> dict[str, Tensor]:
+        return {"teacher": obs["teacher"], "action": self._networks.advice(obs)}
+
+    def loss(self, batch: dict[str, Tensor]) -> Tensor:
+        return cloning_loss(self._network(batch), batch["action"]).mean()
+
+
 class EstimatorLearner(ReplayLearner):
     def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks) -> None:
         assert networks.estimator is not None
@@ -97,3 +113,6 @@ class EstimatorLearner(ReplayLearner):
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         mean, variance = self._network(batch["estimator"])
         return huber_gaussian_loss(mean, variance, batch["velocity"])
+
+
+REPLAY_LEARNERS = {"imitation": ImitationLearner, "apprentice": ApprenticeLearner, "estimator": EstimatorLearner}

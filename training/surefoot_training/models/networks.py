@@ -46,7 +46,10 @@ class Networks(nn.Module):
 
     def advice(self, obs: TensorDict) -> Tensor:
         """The action of the stage's teacher, which is a bundle if it names one."""
-        return obs["mentor"] if "mentor" in obs else self.teacher(obs)
+        if "mentor" not in obs:
+            return self.teacher(obs)
+        left = obs["mentor"].isnan()
+        return torch.where(left, self.teacher(obs), obs["mentor"]) if left.any() else obs["mentor"]
 
     def escort(self, actions: Tensor, obs: TensorDict, commands: Commands) -> Tensor:
         """Puts the teacher's actions in where it does the walking."""

@@ -73,34 +73,69 @@ stages:
       terrain: {mix: {stones: 38, small_boxes: 32}}
       randomisation: {push_m_s: 0.45}
       rewards: {alive: 5.0, tracking_error: -3.5}
-  refine: &refine
-    learn: policy
-    keep_encoder: true
-    iterations: 80
-    envs: 1536
+  # On the stones the policy falls too soon to learn by PPO. A teacher that is told the ground learns them, and shows it.
+  apprentice:
+    learn: apprentice
+    teacher: g1-hike
+    iterations: 70
+    envs: 512
+    steps: 12
+    batch: 1024
+    batches: 24
+    teacher_drives: 10
+    learning_rate: [3.0e-3, 3.0e-4]
+    task:
+      terrain:
+        mix:
+          {rough: 1, rough_stand: 1, gaps: 6, stairs_down: 0, stairs_up: 0, platform_down: 0, platform_up: 0,
+           large_boxes: 0, small_boxes: 0, slope: 0, stones: 12}
+        difficulty: [0.1, 0.95]
+        levels: 6
+        variants: 25
+      commands: {speed: [0.5, 0.75], any_speed: 0.1, pause: 0.05, wander: 0}
+      randomisation: {friction: [0.6, 1.3], push_m_s: 0.25}
+  step: &step
+    learn: teacher
+    iterations: 400
+    envs: 768
     epochs: 2
-    minibatches: 4
+    minibatches: 6
     entropy: 0
-    lam: 0.96
-    learning_rate: [4.0e-4, 3.5e-4]
-    style: *style
-  practise:
-    <<: *refine
-    iterations: 130
-    learning_rate: [3.5e-4, 1.5e-4]
-  polish:
-    <<: *refine
-    iterations: 60
-    noise: 0.12
-    learning_rate: [1.5e-4, 1.0e-5]
-    task: {body: full}
-  estimate:
-    learn: estimator
-    iterations: 50
-    envs: 256
-    steps: 16
-    batches: 32
-    learning_rate: [3.0e-3, 1.0e-4]
+    noise: 0.24
+    kl: 0.03
+    learning_rate: [1.0e-3, 1.5e-4]
+    task:
+      terrain: {mix: {rough: 0, rough_stand: 0, gaps: 0}}
+      rewards: {fall: -4.0, swing: 1.0, stance: 0.5, low_swing: -12.0, edge: -1.0, edge_penetration: 0}
+  tread:
+    <<: *step
+    iterations: 170
+    noise: 0.19
+    learning_rate: [5.0e-4, 5.0e-5]
+    task:
+      terrain: {difficulty: [0.62, 0.97], levels: 1, variants: 150}
+      randomisation: {friction: [0.5, 1.3], push_m_s: 0.35}
+      rewards: {over_pit: -6.0, edge: -1.5}
+  follow:
+    learn: imitation
+    teacher: g1-hike
+    except_on: [stones]
+    iterations: 330
+    envs: 512
+    steps: 12
+    batch: 1536
+    batches: 10
+    buffer: 500000
+    teacher_drives: 15
+    learning_rate: [1.5e-3, 3.0e-5]
+    task:
+      terrain:
+        mix:
+          {rough: 1, rough_stand: 3, gaps: 9, stairs_down: 9, stairs_up: 10, platform_down: 1, platform_up: 4,
+           small_boxes: 20, slope: 1, stones: 42}
+        difficulty: [0.5, 0.97]
+        variants: 110
+      commands: {speed: [0.5, 0.8], any_speed: 0.15, pause: 0.1, wander: 0.02}
 
 ablations:
   # g1-hike's encoder takes eight frames, so this one learns its own.

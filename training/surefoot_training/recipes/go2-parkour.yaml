@@ -34,11 +34,37 @@ stages:
     learning_rate: [2.0e-3, 2.0e-3]
   leap:
     <<: *teach
-    iterations: 3000
+    iterations: 350
     entropy: 0.002
     noise: 0.65
     task:
       terrain: {mix: {hurdles: 11, steps: 24, leaps: 38, ramps: 17, stairs_down: 2, stairs_up: 3, small_boxes: 1}}
+  harden:
+    <<: *teach
+    iterations: 900
+    entropy: 0.001
+    noise: 0.6
+    learning_rate: [2.0e-3, 8.0e-4]
+    task:
+      supervised: true
+      terrain:
+        mix: {waypoints: 0, rough_stand: 8, hurdles: 16, steps: 17, leaps: 34, ramps: 19}
+        # The curriculum keeps robots at their limit, where they forget the low hurdles.
+        levels: 1
+        variants: 130
+        lanes: {rough: 0.4}
+      randomisation: {friction: [0.4, 1.25], friction_skew: 0.7, payload_kg: [0, 3], gains: [0.85, 1.15], action_delay_s: [0, 0.02], push_m_s: 0.5, push_every_s: 6}
+      rewards: {fall: -1.5, fidget: -1.5, joystick: 2.5}
+  polish:
+    <<: *teach
+    iterations: 360
+    entropy: 0
+    noise: 0.33
+    learning_rate: [1.0e-3, 5.0e-5]
+    task:
+      body: full
+      terrain: {mix: {rough_stand: 12}, lanes: {rough: 0.8}}
+      rewards: {feet_up: -0.8, standing_pose: -0.3}
   estimate:
     learn: estimator
     iterations: 50

@@ -1,6 +1,8 @@
 # The REAL paper on the Go2, at its own scale. It needs a GPU.
 extends: go2-base
 
+task: {supervised: true, rewards: {feet_up: -0.8}}
+
 stages:
   teach:
     learn: teacher

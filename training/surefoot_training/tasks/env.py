@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from surefoot.geometry import GRAVITY
 from surefoot.policy.bundle import Bundle
 from surefoot.policy.spec import PolicySpec
-from surefoot.robots.state import TICK_S
+from surefoot.robots.state import TICK_S, within_torque
 from surefoot.sim.conditions import SENSOR_NOISE
 from surefoot_training.config import TaskConfig
 from surefoot_training.simulators.base import Simulator
@@ -41,8 +41,9 @@ class WalkingEnv:
     """Builds the observation groups that it is asked for.
 
     `policy`, `depth` and `map` are for the policy; `teacher`, `hidden` and `clean` for the teacher and the critics;
-    `estimator` and `velocity` for the velocity network; `style` for the motion prior. `mentor` is a bundle's action.
-    `first` marks an episode's first tick. With an `estimator`, the velocity that the policy sees is the filter's.
+    `estimator` and `velocity` for the velocity network; `style` for the motion prior. `mentor` is a bundle's action,
+    or NaN on `unmentored` kinds of terrain. `first` marks an episode's first tick.
+    With an `estimator`, the velocity that the policy sees is the filter's.
     With `mirror_by_phase`, actors see and act in a mirror during every second step.
     """
 
@@ -59,6 +60,7 @@ class WalkingEnv:
         mentor: Bundle | None = None,
         map_every: int = 1,
         estimator: nn.Module | None = None,
+        unmentored: Collection[str] = (),
     ) -> None:
         self.spec, self.config, self.groups = spec, config, groups
         self.device = device = simulator.device
@@ -78,7 +80,10 @@ class WalkingEnv:
         self.camera = None
         if spec.camera and "depth" in groups:
             self.camera = BatchCamera(spec.camera, config.depth, render_every, self.ground, self.simulator)
-        self._mentor = Mentor(mentor, spec, config.depth, self.ground, self.simulator) if mentor else None
+        self._mentor = None
+        if mentor:
+            shared = spec.camera if self.camera else None
+            self._mentor = Mentor(mentor, spec, shared, config.depth, self.ground, self.simulator, unmentored)
         self._edges = None
         if config.rewards.get("edge_penetration"):
             self._edges = EdgeCylinders(self.ground.edges(), robot.feet[0], device)
@@ -139,7 +144,7 @@ class WalkingEnv:
         actions = actions.nan_to_num().clamp(*self.spec.action_clip or (-math.inf, math.inf))
         self._actions = torch.cat([actions[None], self._actions[:2]])
         self._push()
-        self.simulator.step(self.joints.default + self.joints.action_scale * actions, self._delay_s)
+        self.simulator.step(self._targets(actions), self._delay_s)
         before, now = self.motion, Motion(self.simulator.state(), self.ground, self._physique)
         self.motion = now
         turn_rate = (now.state.rotation[:, 2] * now.state.angular_velocity_body).sum(1, keepdim=True)
@@ -191,6 +196,14 @@ class WalkingEnv:
             self._reset(ids, succeeded[ids].long() - demoted.long())
         total = terms.sum(0).clamp(min=0) if self.config.clip_rewards else terms.sum(0)
         return self._observe(ids), total * TICK_S, done, {"time_outs": done & ~fell}
+
+    def _targets(self, actions: Tensor) -> Tensor:
+        joints, state = self.joints, self.motion.state
+        targets = joints.default + joints.action_scale * actions
+        if not self.config.supervised:
+            return targets
+        motors = joints.kp, joints.kd, joints.torque_limit
+        return within_torque(targets, state.joint_position, state.joint_velocity, *motors)
 
     def _push(self) -> None:
         random = self.config.randomisation

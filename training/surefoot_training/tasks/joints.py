@@ -16,6 +16,6 @@ class Joints:
         self.middle, self.half_range = (lower + upper) / 2, (upper - lower) / 2
         self.default = lower.new_tensor([joint.default for joint in spec.joints])
         self.action_scale = lower.new_tensor([joint.action_scale for joint in spec.joints])
-        self.kp = lower.new_tensor([joint.kp for joint in spec.joints])
+        self.kp, self.kd = lower.new_tensor([(joint.kp, joint.kd) for joint in spec.joints]).T
         self.legs = lower.new_tensor(robot.joints_in("leg")[motors])
         self.sideways_hips = lower.new_tensor(["hip" in j.name and "pitch" not in j.name for j in spec.joints])

@@ -1,6 +1,6 @@
 """A bundle as the teacher. It keeps its own joints, histories, clock and camera, whatever the learner's are."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import torch
@@ -8,7 +8,7 @@ from torch import Tensor
 
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle
-from surefoot.policy.spec import PolicySpec
+from surefoot.policy.spec import Camera, PolicySpec
 from surefoot_training.config import DepthNoise
 from surefoot_training.simulators.base import Simulator
 from surefoot_training.tasks.camera import BatchCamera
@@ -34,13 +34,22 @@ def check_mentor(teacher: PolicySpec, learner: PolicySpec) -> None:
 
 class Mentor:
     def __init__(
-        self, bundle: Bundle, learner: PolicySpec, noise: DepthNoise, ground: Ground, simulator: Simulator
+        self,
+        bundle: Bundle,
+        learner: PolicySpec,
+        shared: Camera | None,
+        noise: DepthNoise,
+        ground: Ground,
+        simulator: Simulator,
+        except_on: Collection[str],
     ) -> None:
+        """It is given the images of the `shared` camera, and renders its own if that is not the one that it needs."""
         self._network, spec, device, envs = bundle.policy, bundle.spec, simulator.device, len(ground.tile)
         self._history = BatchHistory(spec, spec.observations, envs, device)
         self._gait, self._camera = BatchGait(spec.gait_clock, envs, device), None
+        self._pupils = ground.kind.new_tensor([kind not in except_on for kind in ground.kinds]).bool()[ground.kind]
         self._sees = spec.camera is not None
-        if spec.camera and spec.camera != learner.camera:
+        if spec.camera and spec.camera != shared:
             every = max(ticks for ticks in range(1, _RENDER_EVERY + 1) if spec.camera.stride % ticks == 0)
             self._camera = BatchCamera(spec.camera, noise, every, ground, simulator)
         names, theirs = [joint.name for joint in learner.joints], {j.name: j for j in (*spec.joints, *spec.held_joints)}
@@ -77,7 +86,9 @@ class Mentor:
         if self._sees and depth is not None:
             inputs["depth"] = depth
         # A bundle's network takes one sample at a time.
-        rows = zip(*(batch.float().cpu().numpy()[:, None] for batch in inputs.values()), strict=True)
-        actions = np.vstack([self._network(dict(zip(inputs, row, strict=True)))[0] for row in rows]).clip(*self._clip)
-        offsets = command.new_tensor(actions) * self._sign * self._scale
-        return self._offset.repeat(len(command), 1).index_add_(1, self._joints, offsets) / self._own_scale
+        rows = zip(*(batch[self._pupils].float().cpu().numpy()[:, None] for batch in inputs.values()), strict=True)
+        actions = np.array([self._network(dict(zip(inputs, row, strict=True)))[0] for row in rows]).clip(*self._clip)
+        offsets = command.new_tensor(actions).view(-1, len(self._joints)) * self._sign * self._scale
+        advice = torch.full_like(values["last_action"], torch.nan)
+        advice[self._pupils] = self._offset.repeat(len(offsets), 1).index_add_(1, self._joints, offsets)
+        return advice / self._own_scale

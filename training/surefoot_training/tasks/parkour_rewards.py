@@ -29,6 +29,12 @@ def joystick(step: Step) -> Tensor:
 
 
 @reward
+def feet_up(step: Step) -> Tensor:
+    """Ours, for a robot that should stand. Exploration noise saturates `fidget`, and leaves this a slope."""
+    return (~step.now.contact).sum(1) * ~step.walking * 1.0
+
+
+@reward
 def vertical_velocity(step: Step) -> Tensor:
     state = step.now.state
     return (state.velocity_world * state.rotation[..., 2]).sum(1).square() * (0.5 + 0.5 * step.now.ground.is_flat)
