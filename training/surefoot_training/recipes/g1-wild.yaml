@@ -136,6 +136,29 @@ stages:
         difficulty: [0.5, 0.97]
         variants: 110
       commands: {speed: [0.5, 0.8], any_speed: 0.15, pause: 0.1, wander: 0.02}
+  reappraise:
+    learn: critic
+    iterations: 10
+    epochs: 4
+    minibatches: 10
+    lam: 0.99
+    noise: 0.12
+    learning_rate: [2.0e-3, 1.0e-3]
+    style: *style
+    task:
+      body: full
+      terrain: {mix: {stones: 30, small_boxes: 24, stairs_down: 16, stairs_up: 14}}
+      rewards: {swing: 0, stance: 0, low_swing: 0, edge: 0, edge_penetration: -4.0}
+  refine:
+    learn: policy
+    keep_encoder: true
+    iterations: 36
+    epochs: 2
+    minibatches: 4
+    entropy: 0
+    lam: 0.96
+    learning_rate: [2.0e-4, 2.0e-5]
+    style: *style
 
 ablations:
   # g1-hike's encoder takes eight frames, so this one learns its own.

@@ -68,28 +68,32 @@ stages:
   estimate:
     learn: estimator
     iterations: 50
-    envs: 256
+    envs: 384
     steps: 16
-    batches: 32
+    batches: 40
     learning_rate: [3.0e-3, 1.0e-4]
+    task:
+      terrain:
+        mix: {rough_stand: 8, leaps: 30, ramps: 17, stairs_down: 3, stairs_up: 4}
+        lanes: {rough: 0.7, blind: 0.18}
   copy:
     learn: imitation
-    iterations: 150
+    iterations: 100
     envs: 256
     steps: 100
-    batch: 2400
-    batches: 40
-    buffer: 400000
-    teacher_drives: 5
-    learning_rate: [2.0e-3, 2.0e-4]
+    batch: 2000
+    batches: 80
+    buffer: 500000
+    teacher_drives: 4
+    learning_rate: [2.0e-3, 6.0e-5]
   gate:
     learn: policy
     gate: {}
-    iterations: 30
+    iterations: 12
     envs: 256
     steps: 100
     epochs: 2
-    minibatches: 8
+    minibatches: 6
     entropy: 0
-    noise: 0.2
-    learning_rate: [2.0e-4, 2.0e-5]
+    noise: 0.15
+    learning_rate: [1.0e-4, 2.0e-5]
