@@ -45,7 +45,7 @@ def test_a_g1_is_armed_walked_up_stairs_swapped_sat_down_and_handed_back(rehears
 
 
 def test_a_go2_stands_up_and_lies_down(rehearse):
-    run = rehearse(robot="go2").launch()
+    run = rehearse(robot="go2").launch(policy="none")
     assert run.height > 0.25
     run.set(press="R1+Start")
     while run.mode != "standing_up":
@@ -61,6 +61,16 @@ def test_a_go2_stands_up_and_lies_down(rehearse):
     assert run.worst_tilt < 0.3
     run.press("R1+Select")
     run.wait(lambda: run.robot["factory"] == "normal")
+
+
+def test_a_go2_is_walked_up_stairs_and_laid_down(rehearse):
+    run = rehearse(robot="go2", course="stairs_up:rise=0.15,steps=4").launch().arm("standing").arm("running")
+    run.wait(lambda: run.pose[0] > 3.2, 10, lambda: run.sticks(0.8, -run.pose[2] - 0.5 * run.pose[1])())
+    assert run.height > 0.6 + 0.2
+    run.press("R1+Down")
+    run.until("damping", 8)
+    assert run.status["reason"] == "the operator asked it to sit"
+    assert run.height < 0.6 + 0.15
 
 
 def test_ctrl_c_at_full_speed_stops_and_sits_before_anything_exits(rehearse):

@@ -1,5 +1,6 @@
 """A few trials of each claim in the docs. The benchmarks run the full numbers."""
 
+import numpy as np
 import pytest
 
 from benchmarks import scenarios
@@ -93,6 +94,26 @@ def test_the_runner_stops_short_of_a_drop_and_can_sit_down():
 def test_walker_and_runner_are_swapped_on_the_move(hike):
     runner = load_bundle("g1-run")
     assert all(scenarios.swap_on_the_move(hike, seed, runner) for seed in range(4))
+
+
+@pytest.mark.parametrize("course", ["hurdles", "steps", "gaps"])
+def test_the_go2_takes_its_courses(course):
+    result = evaluate("go2-parkour", f"{course}:difficulty=0.4", trials=2)
+    assert result["success_rate"] >= 0.5
+    assert 0.3 < result["mean_x_displacement"] < 1
+
+
+def test_the_go2_and_its_odometry_stay_put_while_it_gets_up_and_stands():
+    go2 = load_bundle("go2-parkour")
+    assert np.abs(scenarios.stand_on(go2, "flat").odometer.position[:2]).max() < 0.15
+    result = scenarios.stand_still(go2, 0, 10)
+    assert result["drift_m"] < 0.05
+    assert result["foot_lift_m"] < 0.01
+
+
+@pytest.mark.heavy
+def test_the_mixture_of_experts_crosses_the_stones():
+    assert evaluate("g1-wild", "stones", trials=6)["success_rate"] >= 0.5
 
 
 def test_eval_reports_the_standing_torque():

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from surefoot.stack.environment import on_loopback
 from tests.support import figures, surefoot, without_ros
 
@@ -18,6 +20,11 @@ def test_the_authors_policy_climbs_stairs(hiking):
 
 def test_the_default_walks_the_trail():
     assert figures(surefoot("demo", "--headless", "--json", env=PRIVATE))["finished"]
+
+
+@pytest.mark.heavy
+def test_the_go2_runs_its_parkour():
+    assert figures(surefoot("demo", "--robot", "go2", "--headless", "--json", env=PRIVATE))["finished"]
 
 
 def test_an_unfinished_course_is_a_failure(holosoma):

@@ -7,11 +7,12 @@ import numpy as np
 from surefoot.estimation.ekf import MAX_STEP_S, VelocityFilter
 from surefoot.estimation.learned import LearnedVelocity
 from surefoot.estimation.legs import LegKinematics
-from surefoot.geometry import from_rpy, multiply, rotation, yaw_of
+from surefoot.geometry import GRAVITY, from_rpy, multiply, rotation, yaw_of
 from surefoot.robots import Robot
 from surefoot.robots.state import RobotState
 
 _CORRELATION_S = 1.0  # velocity errors last for about a stride, which sets how fast position drifts
+_CALM_RAD_S, _CALM_S = 2.0, 0.2
 
 
 class Odometer:
@@ -25,7 +26,13 @@ class Odometer:
         self.orientation = from_rpy(0, 0, 0)
         self._legs = LegKinematics(robot)
         self._to_odom = self.orientation
-        self._time_s = -math.inf
+        self._time_s = self._lively_s = -math.inf
+
+    def _is_lively(self, state: RobotState) -> bool:
+        """The network has never seen a robot lie or get up, and takes its tucked legs for a leap."""
+        if np.abs(state.joint_velocity).max() > _CALM_RAD_S or math.hypot(*state.acceleration[0]) < GRAVITY / 2:
+            self._lively_s = state.time_s
+        return state.time_s - self._lively_s < _CALM_S
 
     def update(self, state: RobotState) -> None:
         if not state.is_valid():
@@ -36,6 +43,7 @@ class Odometer:
         self.filter.predict(step_s, rotation(state.orientation[0])[2], state.angular_velocity[0], state.acceleration[0])
         if self.learned:
             self.learned.observe(state)
+        if self.learned and self._is_lively(state):
             self.measured, variance = self.learned.measure()
         else:
             self.measured, variance = self._legs.measure(state, self.filter.velocity)

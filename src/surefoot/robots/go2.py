@@ -42,7 +42,7 @@ GO2 = Robot(
         lowering_s=2.0,
         stands_unaided=True,
     ),
-    default_policy=None,
+    default_policy="go2-parkour",
     fallback_policy=None,
     speed_m_s=1.0,
     demo_course="parkour",

@@ -152,7 +152,7 @@ stages:
   refine:
     learn: policy
     keep_encoder: true
-    iterations: 36
+    iterations: 30
     epochs: 2
     minibatches: 4
     entropy: 0

@@ -89,7 +89,7 @@ stages:
   gate:
     learn: policy
     gate: {}
-    iterations: 12
+    iterations: 8
     envs: 256
     steps: 100
     epochs: 2
