@@ -111,6 +111,6 @@ def test_a_mirrored_robot_gives_the_mirrored_observation(make_env, group):
     )
     env.commands.value[:2] = 0
     env.gait.reset(ids)
-    env.motion = type(env.motion)(env.simulator.state(), env.ground)
+    env.motion = type(env.motion)(env.simulator.state(), env.ground, env._physique)
     seen = env._observe(ids)[group]
     np.testing.assert_allclose(mirror.flip(group, seen[:1]), seen[1:2], atol=1e-3)

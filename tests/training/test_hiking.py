@@ -91,7 +91,8 @@ def test_rewards_have_the_values_of_table_iv(tmp_path, monkeypatch):
     state.joint_position[:, elbow] += 0.5
     state.joint_torque[:, knee], state.joint_torque[:, elbow] = 121.2, 22
     step.now.velocity[:, 0], step.now.contact[:] = -0.1, torch.tensor([True, False])
-    step.command, step.unchanged_s = torch.tensor([[0.5, 0, 0], [0, 0, 0]] * 2), torch.tensor([[0.3, 0.2]] * 4)
+    step.commands.value = torch.tensor([[0.5, 0, 0], [0, 0, 0]] * 2)
+    step.unchanged_s = torch.tensor([[0.3, 0.2]] * 4)
     step.__dict__.pop("moves")
     step.now.feet[:, :, 1] = torch.tensor([0.035, -0.035])
     state.foot_position[..., 2] = step.now.under_feet[0][..., 0] + 0.1
@@ -146,7 +147,7 @@ def test_a_robot_that_moves_as_the_reference_gives_its_states(tmp_path):
     for before, row in pairwise(rows[:11]):
         batch.bind("qpos")[0] = row
         mujoco.mj_differentiatePos(env.simulator._assigned[0], batch.bind("qvel")[0], 0.02, before, row)
-        env.motion = type(env.motion)(env.simulator.state(), env.ground)
+        env.motion = type(env.motion)(env.simulator.state(), env.ground, env._physique)
         seen = env._observe(torch.arange(0))["style"]
     np.testing.assert_allclose(seen[0], reference_windows("run", env.spec)[0], atol=1e-4)
 

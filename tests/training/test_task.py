@@ -17,7 +17,7 @@ def test_a_robot_that_diverges_is_reset_and_counted(make_env):
 
 
 def test_goals_lie_on_level_ground_out_of_the_pits(make_env):
-    ground = make_env("task.terrain.mix={stones: 5, stakes: 5}")[0].ground
+    ground = make_env(f"task.terrain.mix={dict.fromkeys(KINDS, 1)}", envs=len(KINDS))[0].ground
     assert set(ground.kinds) == set(KINDS)
     for tile, goals in zip(ground.tiles, ground.any_goals.numpy(), strict=True):
         assert (tile.terrain.height_at(goals) > tile.lowest_z - 0.1).all()
