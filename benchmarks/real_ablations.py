@@ -37,7 +37,8 @@ def main() -> None:
     for ablation in args.ablations:
         bundle = train(ablation, args.set, args.runs / ablation)
         seeing, blind = (
-            [evaluate(bundle, course, condition, args.trials) for course in PAPERS] for condition in ("nominal", "blind")
+            [evaluate(bundle, course, condition, args.trials) for course in PAPERS]
+            for condition in ("nominal", "blind")
         )
         means = (fmean(result[key] for result in seeing) for key in KEYS)
         row(f"`{ablation}`", *means, fmean(result["success_rate"] for result in blind))

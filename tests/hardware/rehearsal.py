@@ -46,7 +46,11 @@ class Rehearsal(Stack):
     def launch(self, **arguments):
         defaults = {"camera": "/camera", "calibration": "none", "connect_timeout": 100}
         self.onboard = self.start("onboard.launch.py", self._shared | defaults | arguments)
-        nodes = ("driver", "estimator", *(() if arguments.get("policy") == "none" else ("policy", "depth", "commander")))
+        nodes = (
+            "driver",
+            "estimator",
+            *(() if arguments.get("policy") == "none" else ("policy", "depth", "commander")),
+        )
         self.wait(lambda: set(nodes) <= set(self.diagnostics))
         self._onboard_processes = psutil.Process(self.onboard.pid).children(recursive=True)
         return self

@@ -1,5 +1,7 @@
 """A few trials of each claim in the docs. The benchmarks run the full numbers."""
 
+from itertools import accumulate
+
 import numpy as np
 import pytest
 
@@ -50,7 +52,7 @@ def test_it_tracks_speed(hike, speed):
 @pytest.mark.parametrize("scenario", [scenarios.stop_and_go_on_stairs, scenarios.lose_depth_on_stairs])
 @pytest.mark.parametrize("direction", ["up", "down"])
 def test_it_stops_on_stairs(hike, scenario, direction):
-    assert sum(scenario(hike, seed, direction) for seed in range(10)) >= 5
+    assert 5 in accumulate(int(scenario(hike, seed, direction)) for seed in range(10))  # stops at the fifth success
 
 
 def test_the_fallback_brings_it_to_a_stand(hike):

@@ -88,7 +88,11 @@ def test_the_wheel_holds_the_policies_and_runs(source, tmp_path, pytestconfig):
 @pytest.mark.parametrize(
     "tests",
     [
-        [f"tests/stack/test_{name}.py" for name in ("commands", "demo", "faults", "messages", "swap")],
+        [
+            *(f"tests/stack/test_{name}.py" for name in ("commands", "demo", "faults", "messages", "swap")),
+            "-k",
+            "not walks_the_trail and not unfinished_course",  # long, and the other demo meets as much of ROS
+        ],
         [
             "tests/hardware/test_cycle.py",
             "tests/hardware/test_faults.py",
