@@ -69,7 +69,8 @@ def build_spec(robot: Robot, welded: Collection[str] = ()) -> mujoco.MjSpec:
     for imu in robot.imus:
         spec.body(imu.link).add_site(name=imu.name, pos=imu.position_m)
     for foot in robot.feet:
-        spec.body(foot.link).fuse = False  # so that its contacts are told from the shin's
+        # A link that something names is not fused, so the foot's contacts are told from the shin's.
+        spec.add_exclude(bodyname1=foot.link, bodyname2=spec.body(foot.link).parent.name)
         spec.body(foot.link).add_site(name=foot.link, pos=foot.center_m)
     mount = robot.camera
     spec.body(mount.link).add_site(name="camera", pos=mount.position_m, quat=from_rpy(*mount.rpy_rad))
