@@ -23,10 +23,10 @@ def main() -> None:
     parser.add_argument("--courses", nargs="*", default=COURSES)
     parser.add_argument("--conditions", nargs="*", default=CONDITIONS)
     args = parser.parse_args()
-    row("course", *KEYS)
+    row("course", *KEYS, "unfiltered_rmse")
     for course in args.courses:
         result = evaluate(args.policy, course, "nominal", args.trials, args.seed)
-        row(f"`{course}`", *(result[key] for key in KEYS))
+        row(f"`{course}`", *(result[key] for key in KEYS), result["unfiltered_rmse"])
     row("condition", *PAPERS, "mean", "velocity_rmse")
     for condition in args.conditions:
         results = [evaluate(args.policy, course, condition, args.trials, args.seed) for course in PAPERS]

@@ -1,4 +1,4 @@
-"""Trains go2-parkour's student with each ablation, from the teacher that the shipped policy had, and prints a table."""
+"""Trains real-cpu's student with each ablation, all from one teacher, and prints a table."""
 
 import argparse
 from pathlib import Path
@@ -11,12 +11,13 @@ from surefoot_training.export import export
 from surefoot_training.recipe import load_recipe
 from surefoot_training.trainer import Trainer
 
-TEACHER = Path(__file__).parent / "go2-teacher"  # a run that stops after the last teacher stage, with no student
+TEACHER = Path(__file__).parent / "go2-teacher"  # a run of real-cpu that stops after the last teacher stage
 ABLATIONS = ("none", "no_film", "no_mamba", "mlp_estimator", "fixed_weight")
+BUDGET = ("stages.copy.iterations=40", "stages.gate.iterations=15")
 
 
 def train(ablation: str, overrides: list[str], run: Path) -> Path:
-    recipe = load_recipe("go2-parkour", overrides, ablate=[ablation] * (ablation != "none"))
+    recipe = load_recipe("real-cpu", [*BUDGET, *overrides], ablate=[ablation] * (ablation != "none"))
     if not (run / FILE).exists():
         start = Checkpoint.load(TEACHER)
         start.recipe = recipe.model_dump(mode="json")

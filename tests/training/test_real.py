@@ -23,7 +23,7 @@ SMALL = ["task.terrain={levels: 1, variants: 1, lanes: {obstacles: 2}}"]
 STAGES = ["teach", "estimate", "copy", "gate"]
 
 
-def make_trainer(run, *overrides, ablate=(), recipe="go2-parkour"):
+def make_trainer(run, *overrides, ablate=(), recipe="real-cpu"):
     others = [f"stages.{name}=null" for name in load_recipe(recipe).stages if name not in STAGES]
     brief = [f"stages.{name}.steps=6" for name in STAGES]
     brief += [f"stages.{name}={{batch: 24, batches: 2, buffer: 200}}" for name in ("estimate", "copy")]
@@ -73,14 +73,14 @@ def test_the_student_remembers_a_frame_until_its_episode_ends(trainer):
     assert apart[80:].max() < 1e-5
 
 
-@pytest.mark.parametrize("recipe", ["real", "go2-parkour"])
+@pytest.mark.parametrize("recipe", ["real", "real-cpu"])
 def test_proprioception_chooses_which_dots_the_teacher_reads(tmp_path, recipe):
     trainer = make_trainer(tmp_path, recipe=recipe)
     teacher, size = trainer.networks.teacher.eval(), Mirror(trainer.spec, "cpu").size("teacher")
     seen = torch.randn(1, size).repeat(2, 1)
     seen[1, :40] *= -1
     read = teacher.get_latent({"teacher": seen})[:, size - 132 :]
-    assert teacher.place.shape[1] == {"real": 132, "go2-parkour": 12}[recipe]
+    assert teacher.place.shape[1] == {"real": 132, "real-cpu": 12}[recipe]
     assert (read[0] - read[1]).abs().max() > 0.01
 
 
@@ -161,7 +161,7 @@ def test_every_stage_trains_and_the_bundle_runs_and_trains_on(tmp_path):
     assert 0 < trainer.last_figures["learning/ppo_share"] < 1
     bundle = export(tmp_path / "run", tmp_path / "bundle")
     assert evaluate(bundle.path, "flat:length=2", trials=1)["trials"] == 1
-    more = load_recipe("go2-parkour", [*SMALL, "stages.more={learn: policy, iterations: 1}"])
+    more = load_recipe("real-cpu", [*SMALL, "stages.more={learn: policy, iterations: 1}"])
     more = more.model_copy(update={"stages": {"more": more.stages["more"]}})
     again = Trainer(more, tmp_path / "again", origin=load_bundle(bundle.path))
     assert again.networks.policy.blocks[1].select.weight.equal(trainer.networks.policy.blocks[1].select.weight)

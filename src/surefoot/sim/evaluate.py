@@ -107,6 +107,7 @@ def summarise(results: list[Trial]) -> dict[str, Any]:
         "collision_rate": round(sum(trial.collisions for trial in results) / ticks, 4),
         "landing_area": mean(landings),
         "velocity_rmse": root_mean("velocity_error"),
+        "unfiltered_rmse": root_mean("unfiltered_error"),
         "torque_rms": root_mean("torque"),
         "action_rate_rms": root_mean("target_rate"),
         "failures": [

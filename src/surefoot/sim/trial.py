@@ -36,7 +36,8 @@ class Trial:
     edge_violations: int
     collisions: int
     ticks: int
-    velocity_error: float  # these three are sums of squares over the ticks
+    velocity_error: float  # these four are sums of squares over the ticks
+    unfiltered_error: float
     torque: float
     target_rate: float
 
@@ -65,7 +66,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
     stack.stand_up()
     world, progress, contacts = stack.world, Progress(course, speed_m_s), Contacts(stack.world)
     outcome, detail = "timeout", ""
-    sums, ticks = np.zeros(3), 0
+    sums, ticks = np.zeros(4), 0
     timed_from: tuple[float, float] | None = None
     for ticks in range(1, math.ceil(course.time_limit_s(speed_m_s) / TICK_S) + 1):
         aim = progress.aim(world.pose[:2])
@@ -84,6 +85,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
         assert before is not None and stack.targets is not None
         sums += (
             np.square(stack.odometer.filter.velocity - world.velocity_body).sum(),
+            np.square(stack.odometer.measured - world.velocity_body).sum(),
             np.square(world.data.actuator_force).sum(),
             np.square((stack.targets.position - before.position) / TICK_S).sum(),
         )

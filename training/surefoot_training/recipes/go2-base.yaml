@@ -1,4 +1,4 @@
-# The REAL paper's policy and task, which `real` and `go2-parkour` train.
+# The REAL paper's policy and task, which `real`, `real-cpu` and `go2-parkour` train.
 robot: go2
 
 policy:
