@@ -11,7 +11,7 @@ task:
   randomisation: {friction: [0.7, 1.2], push_m_s: 0.2}
 
 stages:
-  copy: {keep_encoder: false, iterations: 80, teacher_drives: 12, batch: 768, batches: 20}
+  copy: {keep_encoder: false, iterations: 50, teacher_drives: 12, batch: 768, batches: 20}
   appraise: null
   apprentice: null
   step: null

@@ -4,6 +4,7 @@ services:
     build: {context: .., dockerfile: docker/onboard.Dockerfile}
     command: >
       surefoot launch onboard.launch.py robot:=${ROBOT:-g1} interface:=${INTERFACE:-} dry_run:=${DRY_RUN:-false}
+      record:=${RECORD:-false}
     network_mode: host
     ipc: host
     init: true
@@ -14,6 +15,7 @@ services:
     volumes:
       - /dev:/dev
       - ${HOME}/.config/surefoot:/root/.config/surefoot
+      - ${HOME}/surefoot_bags:/root/surefoot_bags
     device_cgroup_rules: ["c 81:* rmw", "c 189:* rmw"]
 
   # docker compose -f docker/compose.yaml run training train g1-quick

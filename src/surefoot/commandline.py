@@ -36,7 +36,9 @@ def print_figures(figures: Mapping[str, object], as_json: bool) -> None:
     for key, value in figures.items():
         lines = value if isinstance(value, list) else ["-" if value is None else value]
         for index, line in enumerate(lines):
-            print(f"{'' if index else key:<{width}}  {line}")
+            # Text from a file must not steer the terminal.
+            text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(line))
+            print(f"{'' if index else key:<{width}}  {text}")
 
 
 def exit_with(command: Callable[[], int]) -> NoReturn:

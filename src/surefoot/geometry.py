@@ -13,8 +13,8 @@ GRAVITY = 9.81
 
 
 def rotation(quaternion: Array) -> Array:
-    """(4,) to (3, 3). The quaternion need not have unit length."""
-    w, x, y, z = quaternion.tolist()
+    """(4,) to (3, 3), or (4, n) to (3, 3, n). The quaternion need not have unit length."""
+    w, x, y, z = quaternion.tolist() if quaternion.ndim == 1 else quaternion
     s = 2.0 / (w * w + x * x + y * y + z * z)
     return np.array(
         [

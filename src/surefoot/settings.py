@@ -90,6 +90,23 @@ def validate(kind: type[S], data: object, source: object) -> S:
         raise SurefootError(f"{source}: {key + ': ' if key else ''}{problem}") from None
 
 
+def parse_parameters(kind: type[S], text: str, source: str) -> S:
+    """`rise=0.2,steps=5`, in any letter case."""
+    values: dict[str, str] = {}
+    for item in filter(None, text.split(",")):
+        key, equals, value = (part.strip() for part in item.lower().partition("="))
+        if not equals:
+            raise SurefootError(
+                f"{source}: write parameters as name=value with a decimal point, like width=0.3, and not {item!r}"
+            )
+        if key not in kind.model_fields:
+            raise SurefootError(f"{source}: {unknown('parameter', key, kind.model_fields)}")
+        if key in values:
+            raise SurefootError(f"{source}: {key} is given twice")
+        values[key] = value
+    return validate(kind, values, source)
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """The message for a name that is not among the known ones."""
     names = list(known)

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import CameraInfo, Image
 
+from surefoot import unpacking
 from surefoot.errors import SurefootError
 from surefoot.hardware.realsense import RealSense, load_library
-from surefoot.nodes import messages
 from surefoot.perception.depth import Intrinsics
 
 pytestmark = pytest.mark.heavy
@@ -94,9 +94,11 @@ def test_the_node_publishes_through_a_reconnection(rehearse, tmp_path):
             assert "stopped sending" in node.stderr.readline()
             first = run.latest["head/camera/depth/image_rect_raw"]
             newer_s = time.time()
-            run.wait(lambda: messages.seconds_of(run.latest["head/camera/depth/image_rect_raw"].header.stamp) > newer_s)
+            run.wait(
+                lambda: unpacking.seconds_of(run.latest["head/camera/depth/image_rect_raw"].header.stamp) > newer_s
+            )
         finally:
             node.send_signal(signal.SIGINT)
     assert node.returncode == 0
-    np.testing.assert_allclose(messages.unpack_image(first), RAMP, atol=1)
-    assert messages.unpack_camera_info(run.latest["head/camera/depth/camera_info"]) == LENS
+    np.testing.assert_allclose(unpacking.unpack_image(first), RAMP, atol=1)
+    assert unpacking.unpack_camera_info(run.latest["head/camera/depth/camera_info"]) == LENS

@@ -16,8 +16,8 @@ from rclpy.executors import SingleThreadedExecutor
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from surefoot import unpacking
 from surefoot.geometry import tilt_of
-from surefoot.nodes import messages
 from surefoot.nodes.base import LATCHED, NEWEST, RELIABLE
 
 STUCK_S = int(os.environ.get("STUCK_S", 120))  # on the wall clock; every other deadline is in simulated time
@@ -53,10 +53,10 @@ class Stack:
             return subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
 
     def _on_truth(self, message):
-        self.time_s = messages.seconds_of(message.header.stamp)
-        self.pose = messages.get_planar_pose(message.pose.pose)
+        self.time_s = unpacking.seconds_of(message.header.stamp)
+        self.pose = unpacking.get_planar_pose(message.pose.pose)
         self.height = message.pose.pose.position.z
-        self.worst_tilt = max(self.worst_tilt, tilt_of(messages.get_quaternion(message.pose.pose.orientation)))
+        self.worst_tilt = max(self.worst_tilt, tilt_of(unpacking.get_quaternion(message.pose.pose.orientation)))
 
     def _on_diagnostics(self, message):
         for status in message.status:

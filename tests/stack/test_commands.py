@@ -11,7 +11,7 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from surefoot.nodes.base import LATCHED
-from surefoot.nodes.messages import get_planar_pose
+from surefoot.unpacking import get_planar_pose
 
 
 def joy(forward, held=True):

@@ -33,6 +33,7 @@ def _parser() -> Parser:
     demo.add_argument("--seed", type=at_least(0))
     demo.add_argument("--port", type=at_least(1), help="of the page (default: 8080)")
     demo.add_argument("--headless", action="store_true", help="no page; exit 0 only if the course was finished")
+    demo.add_argument("--record", metavar="BAG", help="write the run to this new folder")
     add_json(demo)
 
     launch = command("launch", "ros:launch", "start a launch file, as `ros2 launch surefoot` does")
@@ -74,6 +75,18 @@ def _parser() -> Parser:
     doctor.add_argument("--policy", default="auto", help=f"{POLICY} (default: the robot's own)")
     doctor.add_argument("--calibration", default="auto", help="a file, or none (default: what `calibrate` wrote)")
     calibrate.add_argument("--out", default="auto", help="default: ~/.config/surefoot/ROBOT.yaml")
+
+    report = command("report", "bags:report", "explain a recorded run, in one HTML page")
+    replay = command("replay", "bags:replay", "run a bag's inputs through the control loop, and compare the actions")
+    report.add_argument("--out", type=Path, help="the page (default: report.html in the bag's folder)")
+    replay.add_argument("--view", action="store_true", help="then play the run in the browser")
+    replay.add_argument("--port", type=int, choices=range(1, 2**16), metavar="N", default=8080, help="of that page")
+    for sub, policy in ((report, "that ran, if the bag lacks it"), (replay, "default: the one that ran")):
+        sub.add_argument("bag", type=Path, help="a bag's folder, or one .mcap or .db3 file")
+        sub.add_argument("--policy", help=f"{POLICY} ({policy})")
+        sub.add_argument("--namespace", help="of the robot, if the bag holds several")
+        sub.add_argument("--csv", type=Path, help="also write a line for each state to this file")
+        add_json(sub)
 
     command("train", "", "train a policy from a recipe")
     command("export", "", "write a training run's policy as a bundle")

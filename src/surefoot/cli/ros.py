@@ -72,6 +72,7 @@ def demo(args: Namespace) -> int:
     require_ros()
     keys = ("robot", "policy", "course", "condition", "speed", "seed", "port")
     arguments = {key: str(getattr(args, key)) for key in keys if getattr(args, key) is not None} | {"guide": "true"}
+    arguments |= {"record": "true", "bag": args.record} if args.record is not None else {}
     if not (args.headless or args.json):
         return _launch(_find(SIM_LAUNCH), arguments | {"viewer": "true"})
     with tempfile.TemporaryDirectory() as folder:

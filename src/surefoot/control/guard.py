@@ -49,12 +49,23 @@ class Guard:
         first = np.clip(round(self._camera.cx + 0.5 - _LANES * width / 2), 0, self._camera.width - _LANES * width)
         self._columns = first + np.arange(_LANES * width).reshape(_LANES, width)
         self._states: deque[RobotState] = deque(maxlen=10)
-        self._frame: DepthFrame | None = None
+        self._last: DepthFrame | None = None
+        self._frame: DepthFrame | None = None  # the last, until it is inspected
         self._sightings, self._held_until_s = 0, -math.inf
         self._reason = ""
 
     def add(self, frame: DepthFrame) -> None:
-        self._frame = frame
+        self._frame = self._last = frame
+
+    def snapshot(self) -> Array:
+        return np.array([self._sightings, self._held_until_s, self._frame is not None, len(self._states)])
+
+    def restore(self, values: Array) -> bool:
+        """False unless it has been given as many states."""
+        sightings, self._held_until_s, has_frame, states = values.tolist()
+        self._sightings, self._reason = int(sightings), self._reason or "an obstacle is ahead"
+        self._frame = self._last if has_frame else None
+        return len(self._states) >= states
 
     def objection(self, state: RobotState, forward_m_s: float) -> str:
         """Call it every tick, with the speed that is asked for. Returns why not to go forward, or nothing."""

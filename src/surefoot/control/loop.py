@@ -1,5 +1,7 @@
 """The policy's tick: state, depth and command in, one motor command out."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from surefoot.control.guard import Guard
@@ -63,6 +65,16 @@ class ControlLoop:
                 runner.depth.add(frame.time_s, frame.image)
                 if self._guard and runner is self.runner:
                     self._guard.add(frame)
+
+    def snapshot(self) -> dict[str, Array]:
+        """What it carries from tick to tick, outside a swap."""
+        guard = {"guard": self._guard.snapshot()} if self._guard else {}
+        return self.runner.snapshot() | guard | {"ramp": self.command}
+
+    def restore(self, saved: Mapping[str, Array]) -> bool:
+        """Whether it now goes on as the loop that took the snapshot did."""
+        self.command = saved["ramp"]
+        return all([self.runner.restore(saved), not self._guard or self._guard.restore(saved["guard"])])
 
     def _objection(self, runner: PolicyRunner, now_s: float) -> str:
         if runner.depth and (camera := runner.spec.camera):

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum
 
+# The reasons that are no fault.
+STOP_ASKED, SIT_ASKED = "the operator asked for a stop", "the operator asked it to sit"
+CLOSING, POLICY_CLOSING = "the stack is shutting down", "the policy node is shutting down"
+REQUESTS = (STOP_ASKED, SIT_ASKED, CLOSING, POLICY_CLOSING)
+
 
 class Mode(str, Enum):
     PASSIVE = "passive"

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from surefoot.control.posture import Move, Postures
-from surefoot.control.status import Mode, Status
+from surefoot.control.status import SIT_ASKED, STOP_ASKED, Mode, Status
 from surefoot.errors import SurefootError
 from surefoot.geometry import Array, tilt_of
 from surefoot.policy.bundle import Bundle
@@ -50,6 +50,7 @@ class Supervisor:
         self._damping = JointTargets.damping(robot)
         self._state: RobotState | None = None
         self._command: MotorCommand | None = None
+        self.sent: JointTargets | None = None
         self._move: Move | None = None
         self._sit_reason, self._followed_s = "", 0.0
         self._observed_s = self._in_range_s = -math.inf
@@ -112,13 +113,13 @@ class Supervisor:
             self._move, self.status = None, Status(Mode.RUNNING)
         return ""
 
-    def stop(self, reason: str = "the operator asked for a stop") -> None:
+    def stop(self, reason: str = STOP_ASKED) -> None:
         if self.status.mode is Mode.RUNNING:
             self.status = Status(Mode.STOPPING, reason)
         elif self.status.mode is Mode.STANDING_UP:
             self.sit(reason)
 
-    def sit(self, reason: str = "the operator asked it to sit") -> None:
+    def sit(self, reason: str = SIT_ASKED) -> None:
         """Stops, and once the robot is still on level ground, sits or lies down and damps."""
         if self.status.mode in (Mode.STANDING_UP, Mode.STANDING) and not self._stands_unaided:
             self.damp(reason)  # nothing has balanced yet, so the robot is still held by its hoist
@@ -161,6 +162,11 @@ class Supervisor:
 
     def step(self, now_s: float) -> JointTargets | None:
         """What to send to the motors now. None means nothing at all."""
+        targets = self._decide(now_s)
+        self.sent = targets if self._moves_motors else None
+        return targets
+
+    def _decide(self, now_s: float) -> JointTargets | None:
         if self.status.mode is Mode.PASSIVE:
             return None
         if fault := self._body_fault(now_s, self._robot.max_tilt_rad):

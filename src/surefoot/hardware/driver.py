@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from surefoot.control.status import Mode
+from surefoot.control.status import CLOSING, Mode
 from surefoot.control.supervisor import Supervisor
 from surefoot.errors import SurefootError, brief
 from surefoot.hardware.calibration import Calibration, Corrector
@@ -92,7 +92,7 @@ class Driver:
         if self.reading.silent_imus:
             self.supervisor.stop(self._silent_imu())
         if self.is_closing:
-            self.supervisor.sit("the stack is shutting down")
+            self.supervisor.sit(CLOSING)
         awaits_policy = self.supervisor.status.policy_drives and state is not None
         if not (awaits_policy and self.has_answered):
             self._act(now_s)
@@ -162,7 +162,7 @@ class Driver:
     def _why_not_arm(self, now_s: float) -> str:
         status, reading = self.supervisor.status, self.reading
         if self.is_closing:
-            return "the stack is shutting down"
+            return CLOSING
         if reading.remote.stops_at_once:
             return "the emergency stop is held"
         if reading.silent_imus:

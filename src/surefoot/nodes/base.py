@@ -22,10 +22,10 @@ from std_msgs.msg import String
 
 from surefoot.errors import SurefootError
 from surefoot.hardware.priority import hurry
-from surefoot.nodes.messages import seconds_of
 from surefoot.nodes.spin import Spinner
 from surefoot.stack.arguments import BAD_INPUT_EXIT
 from surefoot.stack.environment import LAUNCHER_PID, URGENT
+from surefoot.unpacking import Stamp, seconds_of
 
 # Publishers are reliable, so that any tool can listen. Streams are read best-effort, so that none is waited for.
 RELIABLE = QoSProfile(depth=10)
@@ -100,7 +100,7 @@ class StackNode(Node):
             return max(self.get_clock().now().nanoseconds * 1e-9, self._newest_stamp_s)
         return time.monotonic()
 
-    def time_of(self, stamp: Time) -> float:
+    def time_of(self, stamp: Time | Stamp) -> float:
         """A stamp on the clock of `now_s`. On a robot only its age is used, since the wall clock can be stepped."""
         stamp_s = seconds_of(stamp)
         if self.simulated:

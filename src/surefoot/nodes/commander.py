@@ -9,6 +9,7 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import Joy
 
+from surefoot import unpacking
 from surefoot.control.commander import Commander
 from surefoot.control.joystick import load_joystick_map
 from surefoot.control.status import Mode, Status
@@ -68,13 +69,13 @@ class CommanderNode(RobotNode):
             self._commander.drop_goal("the robot stopped")
 
     def _on_odometry(self, message: Odometry) -> None:
-        self._commander.set_pose(self.time_of(message.header.stamp), messages.get_planar_pose(message.pose.pose))
+        self._commander.set_pose(self.time_of(message.header.stamp), unpacking.get_planar_pose(message.pose.pose))
 
     def _on_joy(self, message: Joy) -> None:
         self._commander.set_joy(self.now_s(), message.axes, message.buttons)
 
     def _on_twist(self, message: Twist) -> None:
-        self._commander.set_twist(self.now_s(), messages.get_command(message))
+        self._commander.set_twist(self.now_s(), unpacking.get_command(message))
 
     def _on_goal(self, message: PoseStamped) -> None:
         frame, point = message.header.frame_id, message.pose.position

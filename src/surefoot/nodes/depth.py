@@ -4,10 +4,11 @@ import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Float64MultiArray
 
+from surefoot import unpacking
 from surefoot.errors import SurefootError
 from surefoot.hardware.calibration import load_calibration
 from surefoot.nodes import messages
-from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, run_node
+from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, Announcer, run_node
 from surefoot.nodes.bundles import BundleFollower
 from surefoot.nodes.robot_node import RobotNode
 from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame, Intrinsics, preparer_for
@@ -23,6 +24,7 @@ class DepthNode(RobotNode):
         super().__init__("depth")
         calibration = load_calibration(self.setting("calibration", "none", "a file, auto or none"), self.robot)
         self._rpy_error = calibration.camera_rpy_error_rad
+        Announcer(self, "depth/calibration").set({"rpy_error_rad": self._rpy_error})
         self._source: Intrinsics | None = None
         self._repeats = RepeatDetector()
         self._count = self._counted = 0
@@ -39,10 +41,10 @@ class DepthNode(RobotNode):
         return files.spec.camera
 
     def _on_info(self, message: CameraInfo) -> None:
-        self._source = messages.unpack_camera_info(message)
+        self._source = unpacking.unpack_camera_info(message)
 
     def _on_image(self, message: Image) -> None:
-        source, stamp, image = self._source, message.header.stamp, messages.unpack_image(message)
+        source, stamp, image = self._source, message.header.stamp, unpacking.unpack_image(message)
         if source is None:
             return
         if image.shape != (source.height, source.width):

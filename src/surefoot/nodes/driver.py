@@ -12,6 +12,7 @@ from sensor_msgs.msg import BatteryState, Joy
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 
+from surefoot import unpacking
 from surefoot.errors import SurefootError
 from surefoot.hardware.calibration import load_calibration
 from surefoot.hardware.driver import Driver, Motors
@@ -86,7 +87,7 @@ class DriverNode(SupervisedNode):
         self._driver.is_closing = True
 
     def _on_frame(self, message: Float64MultiArray) -> None:
-        stamp, bundle_hash, frame = messages.unpack_frame(message)
+        stamp, bundle_hash, frame = unpacking.unpack_frame(message)
         if bundle_hash == self.bundles.active:
             frame = replace(frame, time_s=self.time_of(stamp))
             self._driver.camera.add(self.now_s(), frame)
@@ -122,13 +123,13 @@ class DriverNode(SupervisedNode):
             self._motors.watchdog.close()
 
     def _tick(self, now_s: float) -> None:
-        driver = self._driver
+        driver, held = self._driver, self.supervisor.sent
         driver.policy = self.bundles.prepared.get(self.bundles.active)
         driver.poll(now_s, _SIMULATED_PATIENCE_S * self.simulated)
         stamp = messages.stamp_of(now_s) if self.simulated else self.get_clock().now().to_msg()
         if state := driver.tick(now_s):
-            self._asked.append((messages.seconds_of(stamp), now_s))
-            self._sensors.publish(stamp, state, driver.reading.torque)
+            self._asked.append((unpacking.seconds_of(stamp), now_s))
+            self._sensors.publish(stamp, state, driver.reading.torque, held)
             joy = Joy(axes=driver.reading.remote.axes, buttons=driver.reading.remote.buttons)
             joy.header.stamp = stamp
             self._joy.publish(joy)

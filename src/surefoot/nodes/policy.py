@@ -12,8 +12,10 @@ from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
 from std_msgs.msg import Float64MultiArray
 
-from surefoot.control.loop import ControlLoop, Swap
-from surefoot.control.status import Mode
+from surefoot import unpacking
+from surefoot.control.loop import Swap
+from surefoot.control.status import POLICY_CLOSING, Mode
+from surefoot.control.trace import TracedLoop
 from surefoot.errors import SurefootError
 from surefoot.nodes import messages
 from surefoot.nodes.base import NEWEST, RELIABLE, STREAM, Announcer, run_node
@@ -34,12 +36,13 @@ class PolicyNode(RobotNode):
         bundle = self._load(
             self.setting("policy", "", "a shipped name or a bundle's folder; set it to swap", read_only=False)
         )
-        self._loop = ControlLoop(bundle)
+        self._loop = TracedLoop(bundle)
         self._ticking = threading.Lock()
-        self._ticks, self._objection, self._slowest_s = 0, "", 0.0
+        self._objection, self._slowest_s = "", 0.0
         self._leader = BundleLeader(self)
         self._leader.announce([bundle])
         self._publisher = self.create_publisher(Float64MultiArray, "motor_command", RELIABLE)
+        self._traces = self.create_publisher(Float64MultiArray, "policy/ticks", RELIABLE)
         self._guard = Announcer(self, "guard/status")
         self.follow_status()
         self.subscribe(Float64MultiArray, "depth/frames", self._on_frame, STREAM)
@@ -70,25 +73,29 @@ class PolicyNode(RobotNode):
             self.running = False
 
     def _on_frame(self, message: Float64MultiArray) -> None:
-        stamp, bundle_hash, frame = messages.unpack_frame(message)
+        stamp, bundle_hash, frame = unpacking.unpack_frame(message)
         with self._ticking:
-            self._loop.add_depth(bundle_hash, replace(frame, time_s=self.time_of(stamp)))
+            self._loop.add_depth(bundle_hash, replace(frame, time_s=self.time_of(stamp)), frame.time_s)
 
     def _on_command(self, message: TwistStamped) -> None:
-        self._loop.set_command(self.time_of(message.header.stamp), messages.get_command(message.twist))
+        stamp, command = message.header.stamp, unpacking.get_command(message.twist)
+        self._loop.set_command(self.time_of(stamp), command, unpacking.seconds_of(stamp))
 
     def _on_odometry(self, message: Odometry) -> None:
-        self._loop.set_velocity(self.time_of(message.header.stamp), messages.get_vector(message.twist.twist.linear))
+        stamp, velocity = message.header.stamp, unpacking.get_vector(message.twist.twist.linear)
+        self._loop.set_velocity(self.time_of(stamp), velocity, unpacking.seconds_of(stamp))
 
     def _tick(self, stamp: Time, state: RobotState) -> None:
         started, status = time.perf_counter(), self.status
         with self._ticking:
             command = self._loop.tick(state, status.policy_drives, status.mode is Mode.RUNNING)
         if self.is_ending:
-            command = replace(command, objection="the policy node is shutting down")
+            command = replace(command, objection=POLICY_CLOSING)
         self._publisher.publish(messages.pack_motor_command(stamp, command))
         self._slowest_s = max(self._slowest_s, time.perf_counter() - started)
-        self._ticks, self._objection = self._ticks + 1, command.objection
+        self._objection = command.objection
+        if self._traces.get_subscription_count():
+            self._traces.publish(messages.pack_arrays(stamp, self._loop.trace()))
         self._guard.set({"obstacle": self._loop.obstacle})
         if self._loop.obstacle:
             self.complain(f"not going forward: {self._loop.obstacle}. Turn away.")
@@ -119,11 +126,11 @@ class PolicyNode(RobotNode):
             self._leader.await_prepared(bundle, PREPARE_TIMEOUT_S)
             with self._ticking:
                 loop.swap = swap
-            ticks, since = self._ticks, time.monotonic()
+            ticks, since = loop.ticks, time.monotonic()
             while not swap.finished and self.running and time.monotonic() - since < SILENCE_TIMEOUT_S:
                 time.sleep(0.02)
-                if self._ticks != ticks:
-                    ticks, since = self._ticks, time.monotonic()
+                if loop.ticks != ticks:
+                    ticks, since = loop.ticks, time.monotonic()
         finally:
             with self._ticking:
                 loop.swap = None
@@ -139,7 +146,7 @@ class PolicyNode(RobotNode):
         figures = {
             "policy": bundle.spec.name,
             "hash": bundle.hash,
-            "ticks": self._ticks,
+            "ticks": self._loop.ticks,
             "slowest_tick_ms": round(slowest_s * 1e3, 2),
         }
         return self._objection, figures

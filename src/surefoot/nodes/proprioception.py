@@ -7,6 +7,7 @@ import numpy as np
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import Float64MultiArray
 
+from surefoot import unpacking
 from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 from surefoot.nodes import messages
@@ -35,9 +36,9 @@ class ProprioceptionNode(RobotNode):
         state = RobotState(
             0.0,
             *self._joints(joints),
-            np.array([messages.get_quaternion(imu.orientation) for imu in imus]),
-            np.array([messages.get_vector(imu.angular_velocity) for imu in imus]),
-            np.array([messages.get_vector(imu.linear_acceleration) for imu in imus]),
+            np.array([unpacking.get_quaternion(imu.orientation) for imu in imus]),
+            np.array([unpacking.get_vector(imu.angular_velocity) for imu in imus]),
+            np.array([unpacking.get_vector(imu.linear_acceleration) for imu in imus]),
         )
         if not state.is_valid():
             raise SurefootError("the state holds NaN or an orientation that is no rotation")
@@ -46,12 +47,7 @@ class ProprioceptionNode(RobotNode):
 
     def _joints(self, message: JointState) -> tuple[Array, Array]:
         if message.name != self._names:
-            if missing := [name for name in self.robot.joint_names if name not in message.name]:
-                raise SurefootError(f"joint_states lacks {missing[0]}")
-            self._names, self._order = (
-                message.name,
-                np.array([message.name.index(name) for name in self.robot.joint_names]),
-            )
+            self._names, self._order = message.name, unpacking.joint_order(message.name, self.robot)
         if not len(message.position) == len(message.velocity) == len(message.name):
             raise SurefootError("joint_states needs a position and a velocity for every joint")
         return np.asarray(message.position)[self._order], np.asarray(message.velocity)[self._order]

@@ -8,9 +8,9 @@ from std_msgs.msg import Float64MultiArray
 from surefoot.control.status import Mode, Status
 from surefoot.control.supervisor import STATE_TIMEOUT_S
 from surefoot.nodes.base import NEWEST, StackNode
-from surefoot.nodes.messages import unpack_state
 from surefoot.robots import get_robot
 from surefoot.robots.state import RobotState
+from surefoot.unpacking import unpack_state
 
 
 class RobotNode(StackNode):
@@ -36,6 +36,6 @@ class RobotNode(StackNode):
             time_s = self.time_of(stamp)
             # One that old is from before the wall clock was stepped, or from some other robot.
             if self.simulated or self.now_s() - time_s < STATE_TIMEOUT_S:
-                callback(stamp, RobotState.from_flat(time_s, values, len(self.robot.joints)))
+                callback(Time(**stamp._asdict()), RobotState.from_flat(time_s, values, len(self.robot.joints)))
 
         self.subscribe(Float64MultiArray, "proprioception", receive, NEWEST)

@@ -78,7 +78,7 @@ class SimulatorNode(SupervisedNode):
         self.supervisor.set_state(state)
         self._topics.expect_answers()
         self._published_s = time.monotonic()
-        self._sensors.publish(stamp, state, world.data.actuator_force)
+        self._sensors.publish(stamp, state, world.torque, self.supervisor.sent)
 
     def _try_to_arm(self) -> None:
         """Directly and not through /arm, so that it can never arm some other robot."""

@@ -5,7 +5,7 @@ is missing from Humble. So this waits on rclpy's private wait set, and is the on
 """
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rclpy.impl.implementation_singleton import rclpy_implementation
@@ -53,6 +53,14 @@ class Spinner:
     def _ready(self, kind: str, entities: list[Any]) -> list[Any]:
         ready = self._wait_set.get_ready_entities(kind) if entities else ()
         return [entity for entity in entities if entity.handle.pointer in ready]
+
+
+def take_all(subscription: Any) -> Iterator[tuple[int, bytes]]:
+    """A raw subscription's waiting messages, with when each was published: nanoseconds on the wall clock."""
+    for _ in range(subscription.qos_profile.depth):
+        if not (taken := subscription.handle.take_message(subscription.msg_type, True)):
+            break
+        yield taken[1]["source_timestamp"], taken[0]
 
 
 def call(client: Any, request: Any, timeout_s: float) -> Any:

@@ -9,11 +9,11 @@ from rclpy.parameter import Parameter
 from sensor_msgs.msg import Joy
 from std_msgs.msg import Float64MultiArray
 
+from surefoot import unpacking
 from surefoot.control.status import Status
 from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 from surefoot.hardware.remote import BUTTONS, Remote
-from surefoot.nodes import messages
 from surefoot.nodes.base import STREAM, Announcer, run_node
 from surefoot.nodes.robot_node import RobotNode
 from surefoot.nodes.world import WorldTopics
@@ -109,7 +109,7 @@ class StandInNode(RobotNode):
         return Remote(sticks.axes, sticks.held | self._pressed) if now_s - self._pressed_s < _PRESS_S else sticks
 
     def _on_motor_command(self, message: Float64MultiArray) -> None:
-        self._topics.followers["policy"].answer(messages.unpack_motor_command(message, self.robot).state_time_s)
+        self._topics.followers["policy"].answer(unpacking.unpack_motor_command(message, self.robot).state_time_s)
 
     def on_status(self, status: Status) -> None:
         """Slackens the hoist when the policy starts, as an operator would."""
@@ -144,7 +144,7 @@ class StandInNode(RobotNode):
         while self.running:
             state = world.sense()
             ticks = round(world.time_s / PHYSICS_STEP_S) % SUBSTEPS == 0
-            if self._firmware.send(state, world.data.actuator_force, self._remote()):
+            if self._firmware.send(state, world.torque, self._remote()):
                 topics.expect_answers()
             if ticks and (self._firmware.faults.rival or self._factory.mode):
                 self._firmware.send_rival_command()

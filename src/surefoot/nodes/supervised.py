@@ -7,9 +7,9 @@ from typing import Any
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 
+from surefoot import unpacking
 from surefoot.control.status import Mode
 from surefoot.control.supervisor import Supervisor
-from surefoot.nodes import messages
 from surefoot.nodes.base import STREAM, Announcer
 from surefoot.nodes.bundles import BundleFollower
 from surefoot.nodes.robot_node import RobotNode
@@ -44,7 +44,7 @@ class SupervisedNode(RobotNode):
         """Raises an error if this robot cannot run it."""
 
     def _on_message(self, message: Float64MultiArray) -> None:
-        self.on_motor_command(messages.unpack_motor_command(message, self.robot))
+        self.on_motor_command(unpacking.unpack_motor_command(message, self.robot))
 
     def on_motor_command(self, command: MotorCommand) -> None:
         self.supervisor.set_command(command)

@@ -9,9 +9,9 @@ import rclpy
 from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import CameraInfo, Image
 
+from surefoot import unpacking
 from surefoot.errors import SurefootError
 from surefoot.hardware.realsense import Shot
-from surefoot.nodes import messages
 from surefoot.nodes.base import NEWEST, StackNode
 from surefoot.stack.environment import NETWORK_SETTINGS, loopback_settings
 
@@ -39,4 +39,4 @@ class TopicCamera:
             self._spinner.spin_once(0.1)
         image = self._latest.pop(Image)
         age_s = max(0.0, time.monotonic() - self._node.time_of(image.header.stamp))
-        return Shot(age_s, messages.unpack_image(image), messages.unpack_camera_info(self._latest[CameraInfo]))
+        return Shot(age_s, unpacking.unpack_image(image), unpacking.unpack_camera_info(self._latest[CameraInfo]))

@@ -14,6 +14,7 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image, JointState
 from std_srvs.srv import Trigger
 
+from surefoot import unpacking
 from surefoot.control.status import Mode, Status
 from surefoot.geometry import to_body, to_world
 from surefoot.nodes import bundles, messages
@@ -84,7 +85,7 @@ class ViewerNode(RobotNode):
             time.sleep(8 * FRAME_S)  # the commander takes no goal until it has heard that
         if truth := self._latest("sim/ground_truth"):
             self._goals.publish(
-                messages.pack_goal(truth.header.stamp, to_body(point, messages.get_planar_pose(truth.pose.pose)))
+                messages.pack_goal(truth.header.stamp, to_body(point, unpacking.get_planar_pose(truth.pose.pose)))
             )
             self._panel.say(f"going to ({point[0]:.1f}, {point[1]:.1f})")
 
@@ -101,8 +102,8 @@ class ViewerNode(RobotNode):
         if not (truth and joints):
             return
         pose = truth.pose.pose
-        position, orientation = messages.get_vector(pose.position), messages.get_quaternion(pose.orientation)
-        self._scene.show_robot(position, orientation, np.asarray(joints.position), self._panel.follows)
+        position, orientation = unpacking.get_vector(pose.position), unpacking.get_quaternion(pose.orientation)
+        self._scene.robot.show(position, orientation, np.asarray(joints.position), self._panel.follows)
         if not (readouts and (odometry := self._latest("odom"))):
             return
         self._speed_m_s += 0.3 * (odometry.twist.twist.linear.x - self._speed_m_s)
@@ -111,10 +112,10 @@ class ViewerNode(RobotNode):
         goal = self._commander["goal"]
         self._scene.show_goal(
             goal
-            and to_world(to_body(goal, messages.get_planar_pose(odometry.pose.pose)), messages.get_planar_pose(pose))
+            and to_world(to_body(goal, unpacking.get_planar_pose(odometry.pose.pose)), unpacking.get_planar_pose(pose))
         )
         if image := self._latest("depth/policy_image"):
-            self._panel.show_depth(messages.unpack_image(image))
+            self._panel.show_depth(unpacking.unpack_image(image))
 
     def run(self) -> None:
         spinner, frames = self.make_spinner(), 0

@@ -9,6 +9,7 @@ from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Float64MultiArray
 
+from surefoot import unpacking
 from surefoot.geometry import Array
 from surefoot.nodes import messages
 from surefoot.nodes.base import NEWEST, RELIABLE, STREAM
@@ -44,10 +45,10 @@ class WorldTopics:
 
     @staticmethod
     def _on_answer(follower: Follower, serialised: bytes) -> None:
-        follower.answer(messages.header_seconds(serialised))
+        follower.answer(unpacking.header_seconds(serialised))
 
     def _on_frame(self, message: Float64MultiArray) -> None:
-        follower, time_s = self.followers["depth"], messages.seconds_of(messages.unpack_frame(message)[0])
+        follower, time_s = self.followers["depth"], unpacking.seconds_of(unpacking.unpack_frame(message)[0])
         self.frames += time_s > follower.answered_s
         follower.answer(time_s)
 

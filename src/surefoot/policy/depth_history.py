@@ -32,6 +32,15 @@ class DepthHistory:
         stale = max(0, bisect_left(self._times, time_s - self._keep_s) - 1)
         del self._times[:stale], self._images[:stale]
 
+    def snapshot(self) -> Array:
+        """Without the images, which a bag holds anyway."""
+        return np.array([self._held_s, self._held_since_s, *self._times])
+
+    def restore(self, values: Array) -> bool:
+        """False unless it has been given the same frames."""
+        self._held_s, self._held_since_s, *times = values.tolist()
+        return times == self._times
+
     def stack(self, now_s: float) -> Array:
         """(1, frames, height, width), oldest first. When frames stop, the last one fills it."""
         anchor = self._anchor(now_s)

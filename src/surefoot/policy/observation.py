@@ -94,6 +94,13 @@ class History:
     def reset(self) -> None:
         self._empty = True
 
+    def snapshot(self) -> Array:
+        return self._frames[: 0 if self._empty else None]
+
+    def restore(self, values: Array) -> None:
+        self._empty = not len(values)
+        self._frames.ravel()[: len(values)] = values
+
     def push(self, values: Mapping[str, Array]) -> None:
         layout = self._layout
         frame = np.concatenate([values[name] for name in layout.sources])[layout.pick]

@@ -1,5 +1,7 @@
 """Runs one bundle: state and command in, joint targets out."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from surefoot.geometry import Array
@@ -33,6 +35,29 @@ class PolicyRunner:
         self._gait = Gait(self.spec.gait_clock) if self.spec.gait_clock else None
         self._action = np.zeros(len(self.spec.joints))
         self._memory = {state.name: np.zeros(state.shape, np.float32) for state in self.spec.recurrent}
+
+    def snapshot(self) -> dict[str, Array]:
+        """All that it carries from tick to tick."""
+        return {
+            "history": self._history.snapshot(),
+            "last_action": self._action,
+            "gait": np.array([self._gait.ticks if self._gait else 0]),
+            "depth": self.depth.snapshot() if self.depth else np.zeros(0),
+            **{f"recurrent {name}": values for name, values in self._memory.items()},
+        }
+
+    def restore(self, saved: Mapping[str, Array]) -> bool:
+        """Takes a snapshot's arrays, flattened. False if it lacks depth frames that were then in use."""
+        self._history.restore(saved["history"])
+        self._action = saved["last_action"]
+        if self._gait:
+            self._gait.ticks = int(saved["gait"][0])
+        for state in self.spec.recurrent:
+            self._memory[state.name] = saved[f"recurrent {state.name}"].astype(np.float32).reshape(state.shape)
+        return not self.depth or self.depth.restore(saved["depth"])
+
+    def last_step(self) -> dict[str, Array]:
+        return {"observation": self._history.observation(), "action": self._action}
 
     def keep_step_with(self, other: "PolicyRunner") -> None:
         """Call it before either observes. Two clocks that disagree would each lift another foot."""

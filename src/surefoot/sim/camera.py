@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from surefoot.geometry import Array, from_rpy, rotation
 from surefoot.perception.depth import MAX_DEPTH_M, Intrinsics
-from surefoot.sim.conditions import CAMERA_HZ, Condition
+from surefoot.sim.conditions import Condition
 
 _BLOB_PIXELS = 3
 
@@ -23,7 +23,7 @@ class DepthCamera:
         self._model, self._condition, self._rng = model, condition, rng
         self._site = model.site("camera").id
         self._own_body = int(model.site_bodyid[self._site])
-        self.tilt(rng.uniform(*condition.camera_pitch_deg))
+        self.tilt(rng.uniform(*condition.camera_pitch_deg) + condition.faults.camera_pitch_deg)
         self._hits, self._distances = np.zeros(len(self._rays), np.int32), np.zeros(len(self._rays))
         self.delay_s = rng.uniform(*condition.depth_delay_s)
         self._frames = 0
@@ -46,7 +46,7 @@ class DepthCamera:
 
     def expose(self, time_s: float, data: mujoco.MjData) -> None:
         """Captures a frame if one is due."""
-        if time_s + self._model.opt.timestep / 2 < self._frames / CAMERA_HZ:
+        if time_s + self._model.opt.timestep / 2 < self._frames / self._condition.faults.camera_hz:
             return
         self._frames += 1
         if self.covered or self._rng.random() < self._condition.frame_drop:

@@ -1,9 +1,12 @@
 """The benchmark's conditions: what is varied or degraded in a trial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from pydantic import Field
 
 from surefoot.errors import SurefootError
-from surefoot.settings import unknown
+from surefoot.robots import Robot
+from surefoot.settings import Settings, parse_parameters, unknown
 
 # Half-widths of uniform noise: the Hiking paper's Table III, and our own figure for the accelerometer.
 SENSOR_NOISE = {
@@ -15,6 +18,31 @@ SENSOR_NOISE = {
 }
 CAMERA_HZ = 60.0
 SIGHT_M = 1.0  # before each blind stretch
+
+
+class Faults(Settings):
+    """What is wrong with the robot, on top of its condition."""
+
+    latency_s: float = Field(0.0, ge=0, le=0.2)
+    camera_pitch_deg: float = Field(0.0, ge=-45, le=45)
+    camera_hz: float = Field(CAMERA_HZ, ge=1, le=CAMERA_HZ)
+    gyro_bias_rad_s: float = Field(0.0, ge=-5, le=5)
+    imu_pitch_deg: float = Field(0.0, ge=-45, le=45)
+    weak: str = ""
+    strength: float = Field(0.5, ge=0, le=1)
+    swapped: str = Field("", pattern=r"^([^+]+\+[^+]+)?$")
+
+    def motors(self, robot: Robot) -> tuple[list[int], list[int]]:
+        """The weak one and the swapped ones."""
+        known = [name.lower().removesuffix("_joint") for name in robot.joint_names]
+
+        def find(text: str) -> list[int]:
+            names = [name.strip().removesuffix("_joint") for name in text.split("+") if name]
+            if strangers := [name for name in names if name not in known]:
+                raise SurefootError(unknown("joint", strangers[0], known))
+            return [known.index(name) for name in names]
+
+        return find(self.weak), find(self.swapped)
 
 
 @dataclass(frozen=True)
@@ -36,6 +64,7 @@ class Condition:
     occluded_share: float = 0.0
     blind_before_m: float = 0.0
     frozen_depth: bool = False
+    faults: Faults = field(default_factory=Faults)
 
 
 CONDITIONS = {
@@ -63,7 +92,9 @@ CONDITIONS = {
 }
 
 
-def get_condition(name: str) -> Condition:
+def get_condition(text: str) -> Condition:
+    """A name, with any faults after it: `sensors:camera_hz=15`."""
+    name, _, parameters = (part.strip() for part in text.partition(":"))
     if name.lower() not in CONDITIONS:
         raise SurefootError(unknown("condition", name, CONDITIONS))
-    return CONDITIONS[name.lower()]
+    return replace(CONDITIONS[name.lower()], faults=parse_parameters(Faults, parameters, f"condition {name}"))

@@ -48,7 +48,11 @@ class World:
         self.data = data = mujoco.MjData(model)
         model.geom_friction[:, 0] = rng.uniform(*condition.friction)
         self._gain_factors = rng.uniform(*condition.gain_factor, (2, model.nu))
-        delay_steps = round(rng.uniform(*condition.action_delay_s) / PHYSICS_STEP_S)
+        faults, self._wiring = condition.faults, np.arange(model.nu)
+        weak, swapped = faults.motors(robot)
+        self._gain_factors[:, weak] *= faults.strength
+        self._wiring[swapped] = swapped[::-1]
+        delay_steps = round((rng.uniform(*condition.action_delay_s) + faults.latency_s) / PHYSICS_STEP_S)
         self._on_the_wire: deque[JointTargets | None] = deque([None] * delay_steps)
         self._applied: JointTargets | None = None
         self.camera = DepthCamera(model, camera, condition, rng) if camera else None
@@ -126,7 +130,7 @@ class World:
 
     def sense(self) -> RobotState:
         """The accelerometers give the last tick's mean, as a filtered IMU does."""
-        data, motion = self.data, np.zeros((len(self._imus), 6))
+        data, faults, motion = self.data, self._condition.faults, np.zeros((len(self._imus), 6))
         for site, row in zip(self._imus, motion, strict=True):
             mujoco.mj_objectVelocity(self.model, data, mujoco.mjtObj.mjOBJ_SITE, site, row, 0)
         past = self._imu_velocities
@@ -136,12 +140,16 @@ class World:
         force = (motion[:, 3:] - past[0][1]) / (self.time_s - past[0][0]) + (0, 0, GRAVITY)
         rotations = data.site_xmat[self._imus].reshape(-1, 3, 3)
         readings = {
-            "joint_position": data.qpos[7:].copy(),
-            "joint_velocity": data.qvel[6:].copy(),
-            "angular_velocity": (motion[:, None, :3] @ rotations)[:, 0],
+            "joint_position": data.qpos[7:][self._wiring],
+            "joint_velocity": data.qvel[6:][self._wiring],
+            "angular_velocity": (motion[:, None, :3] @ rotations)[:, 0] + faults.gyro_bias_rad_s,
             "acceleration": (force[:, None] @ rotations)[:, 0],
         }
         orientation = data.xquat[self._imu_bodies]
+        if faults.imu_pitch_deg:
+            orientation = np.array(
+                [multiply(q, from_rpy(0, math.radians(faults.imu_pitch_deg), 0)) for q in orientation]
+            )
         if level := self._condition.sensor_noise:
             for name, values in readings.items():
                 values += level * SENSOR_NOISE[name] * self._rng.uniform(-1, 1, values.shape)
@@ -150,6 +158,11 @@ class World:
                 [multiply(q, from_rpy(x, y, 0)) for q, (x, y) in zip(orientation, errors, strict=True)]
             )
         return RobotState(self.time_s, orientation=orientation, **readings)
+
+    @property
+    def torque(self) -> Array:
+        """As the motors report it."""
+        return self.data.actuator_force[self._wiring]
 
     @property
     def pose(self) -> tuple[float, float, float]:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeVar
 import numpy as np
 from pydantic import Field
 
+from surefoot.bags.destination import KEEP_FREE_MB, bag_folder, check_folder
 from surefoot.control.joystick import load_joystick_map
 from surefoot.control.supervisor import check_fallback
 from surefoot.errors import SurefootError
@@ -82,6 +83,11 @@ class StackArguments(Arguments):
     fallback: str = Field("auto", description="the blind policy that takes over if the policy node fails; or none")
     speed: float = Field(gt=0, description="towards a goal, in m/s; auto is 0.6, or 1.0 for a Go2")
     joystick: str = Field("xbox", description="xbox, playstation, unitree, or a YAML file")
+    record: bool = Field(False, description="write the run to a bag")
+    bag: str = Field("auto", min_length=1, description="the bag's new folder; auto is one in ~/surefoot_bags")
+    raw_depth: bool = Field(False, description="record the camera's own images too")
+    split_mb: int = Field(512, ge=1, description="the size at which the bag begins a new file")
+    keep_free_mb: int = Field(KEEP_FREE_MB, ge=0, description="recording stops when no more than this is free")
 
     @property
     def chosen_policy(self) -> str | None:
@@ -92,6 +98,10 @@ class StackArguments(Arguments):
         load_joystick_map(self.joystick)
         load_policy(self.policy, robot)
         load_fallback(self.fallback, robot)
+        if self.record:
+            check_folder(bag_folder(self.bag, robot.name), self.keep_free_mb)
+        elif self.raw_depth or self.bag.lower() != "auto":
+            raise SurefootError("bag:= and raw_depth:= need record:=true")
 
 
 class WorldArguments(Arguments):
@@ -108,7 +118,7 @@ class WorldArguments(Arguments):
 
         super().check(robot)
         plan_course(self.course).build(np.random.default_rng(self.seed), 0.0)
-        get_condition(self.condition)
+        get_condition(self.condition).faults.motors(robot)
 
 
 class SimArguments(StackArguments, WorldArguments):

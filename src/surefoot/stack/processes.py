@@ -19,6 +19,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchContext, LaunchDescription
+from surefoot.bags.destination import bag_folder
 from surefoot.errors import SurefootError
 from surefoot.share import share_dir
 from surefoot.stack.arguments import (
@@ -37,6 +38,7 @@ from surefoot.stack.environment import LAUNCHER_PID, NETWORK_SETTINGS, URGENT, l
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 LINGER_S = 3.0  # after Ctrl-C, for the policy to bring the robot to a stand
 _FOR_EVER_S = "86400"
+_RECORDER_LINGER_S = 120.0
 
 
 def _node(
@@ -67,8 +69,8 @@ def _node(
         namespace=namespace,
         parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in parameters.items()}],
         remappings=[("/clock", "clock"), *remappings],
-        # The driver keeps the robot up for as long as it cannot be put down.
-        **({"sigterm_timeout": _FOR_EVER_S, "sigkill_timeout": _FOR_EVER_S} if name == "driver" else {}),
+        # The driver keeps the robot up for as long as it cannot be put down, and the recorder waits for it.
+        **({"sigterm_timeout": _FOR_EVER_S, "sigkill_timeout": _FOR_EVER_S} if name in ("driver", "recorder") else {}),
         additional_env=_ONE_THREAD,
         output={"both": "screen"} if name != "viewer" else {"stderr": "screen", "stdout": "log"},
         on_exit=on_exit,
@@ -97,11 +99,21 @@ def _pick(arguments: Arguments, *keys: str) -> dict[str, object]:
     return {key: getattr(arguments, key) for key in keys}
 
 
+def _camera_topics(camera: str) -> list[tuple[str, str]]:
+    topics = ("depth/image_rect_raw", "depth/camera_info") if camera.startswith("/") else ()
+    return [(f"camera/{topic}", f"{camera}/{topic}") for topic in topics]
+
+
+def _recorder(arguments: StackArguments, camera: str = "") -> list[Node]:
+    own = {"bag": str(bag_folder(arguments.bag, arguments.robot)), "linger": _RECORDER_LINGER_S}
+    parameters = _pick(arguments, "raw_depth", "split_mb", "keep_free_mb") | own
+    return [_node("recorder", arguments.namespace, parameters, remappings=_camera_topics(camera))] * arguments.record
+
+
 def _control_nodes(
     arguments: StackArguments, shared: Mapping[str, object], calibration: str = "none", camera: str = ""
 ) -> list[Node]:
-    topics = ("depth/image_rect_raw", "depth/camera_info") if camera.startswith("/") else ()
-    remappings = [(f"camera/{topic}", f"{camera}/{topic}") for topic in topics]
+    remappings = _camera_topics(camera)
     own: dict[str, dict[str, object]] = {
         "proprioception": {},
         "depth": {"calibration": calibration},
@@ -127,6 +139,7 @@ def sim_processes(arguments: SimArguments, context: LaunchContext) -> list[Any]:
         *_stay_local(context),
         LogInfo(msg=f"simulating on ROS_DOMAIN_ID={loopback_settings(context.environment)['ROS_DOMAIN_ID']}"),
         *([_joy_node(arguments.namespace)] if arguments.joy else []),
+        *_recorder(arguments),
         _node("simulator", arguments.namespace, _pick(arguments, *keys), essential=True),
         *_control_nodes(arguments, {"use_sim_time": True}),
         *_viewer(arguments, True),
@@ -155,6 +168,7 @@ def onboard_processes(arguments: OnboardArguments, context: LaunchContext) -> li
     has_camera = arguments.camera == "realsense" and arguments.chosen_policy
     return [
         *network,
+        *_recorder(arguments, arguments.camera),  # first, so that it gets no priority
         *([] if arguments.use_sim_time else [SetEnvironmentVariable(URGENT, "1")]),
         LogInfo(msg=f"ROS_DOMAIN_ID={domain} is open to {reach}"),
         _node("driver", arguments.namespace, _pick(arguments, *keys) | {"policies": cycle}, essential=True),

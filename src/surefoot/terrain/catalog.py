@@ -6,7 +6,7 @@ from typing import Protocol
 from numpy.random import Generator
 
 from surefoot.errors import SurefootError
-from surefoot.settings import unknown, validate
+from surefoot.settings import parse_parameters, unknown
 from surefoot.terrain.benchmark import WALKS
 from surefoot.terrain.course import Course
 from surefoot.terrain.course_file import CourseFile
@@ -28,16 +28,4 @@ def plan_course(text: str) -> CoursePlan:
         if path.is_file() or "/" in name or Path(name).suffix:
             return CourseFile(path)
         raise SurefootError(unknown("course", name, DESIGNS))
-    values: dict[str, str] = {}
-    for item in filter(None, parameters.split(",")):
-        key, equals, value = (part.strip() for part in item.lower().partition("="))
-        if not equals:
-            raise SurefootError(
-                f"course {text}: write parameters as name=value with a decimal point, like gap:width=0.3,jitter=0.5"
-            )
-        if key not in design.model_fields:
-            raise SurefootError(f"course {name}: {unknown('parameter', key, design.model_fields)}")
-        if key in values:
-            raise SurefootError(f"course {text}: {key} is given twice")
-        values[key] = value
-    return validate(design, values, f"course {name}")
+    return parse_parameters(design, parameters, f"course {name}")

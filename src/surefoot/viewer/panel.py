@@ -3,14 +3,26 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-import cv2
 import numpy as np
 import viser
 
 from surefoot.errors import SurefootError
 from surefoot.geometry import Array
+from surefoot.perception.picture import coloured
 
 _IMAGE_WIDTH = 240
+
+
+def style(server: viser.ViserServer) -> Any:
+    """Returns its GUI, untyped, as viser's types declare a handle's value read-only."""
+    server.gui.configure_theme(control_layout="fixed", show_logo=False, show_share_button=False)
+    server.gui.set_panel_label("Surefoot")
+    return server.gui
+
+
+def enlarged(pixels: Array) -> Array:
+    zoom = max(1, _IMAGE_WIDTH // pixels.shape[1])
+    return pixels.repeat(zoom, 0).repeat(zoom, 1)
 
 
 class Controls(Protocol):
@@ -25,9 +37,7 @@ class Panel:
     """Text from elsewhere goes only into text fields, so it is never read as markup."""
 
     def __init__(self, server: viser.ViserServer, controls: Controls, shipped: list[str]) -> None:
-        gui: Any = server.gui  # viser's types declare a handle's value read-only
-        gui.configure_theme(control_layout="fixed", show_logo=False, show_share_button=False)
-        gui.set_panel_label("Surefoot")
+        gui = style(server)
         self._controls = controls
         self._policies = {name: name for name in shipped}
         self._active = ""
@@ -111,9 +121,4 @@ class Panel:
         self._state.value, self._speed.value, self._source.value = state, f"{speed_m_s:.2f} m/s", source
 
     def show_depth(self, image: Array) -> None:
-        """Near is bright."""
-        low, high = float(image.min()), float(image.max())
-        grey = (255 * (high - image) / max(high - low, 0.1)).astype(np.uint8)
-        zoom = max(1, _IMAGE_WIDTH // image.shape[1])
-        coloured = cv2.applyColorMap(grey, cv2.COLORMAP_VIRIDIS)[..., ::-1]
-        self._image.image = coloured.repeat(zoom, 0).repeat(zoom, 1)
+        self._image.image = enlarged(coloured(image))

@@ -1,0 +1,297 @@
+"""Reads a bag into a `Recording`, in one pass. Images and observations are sampled, so that memory stays small."""
+
+import json
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from surefoot import unpacking
+from surefoot.bags.reader import Bag
+from surefoot.bags.recording import Picture, Policy, Recording
+from surefoot.bags.topics import RAW_DEPTH, key_of
+from surefoot.control.status import Mode, Status
+from surefoot.errors import SurefootError
+from surefoot.geometry import Array
+from surefoot.hardware.survey import plain_camera
+from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame, Intrinsics, preparer_for
+from surefoot.robots import ROBOTS, Robot
+from surefoot.robots.state import TICK_S
+
+MAX_HOURS = 4
+DEPTH_TOPICS = ("depth/frames", RAW_DEPTH, "depth/policy_image")
+FIGURES = ("hottest_casing_c", "hottest_winding_c")
+_OBSERVATIONS = 6000
+_SIMULATED_S = 1e6  # a simulated clock starts at zero
+T = TypeVar("T")
+
+
+class Sample(Generic[T]):
+    """Evenly spaced items of a stream of any length: up to `limit`, and at least half as many."""
+
+    def __init__(self, limit: int) -> None:
+        self.items: list[T] = []
+        self._limit, self._every, self._seen = limit, 1, 0
+
+    def offer(self, make: Callable[[], T]) -> None:
+        if self._seen % self._every == 0:
+            self.items.append(make())
+            if len(self.items) > self._limit:
+                self.items, self._every = self.items[::2], 2 * self._every
+        self._seen += 1
+
+
+class Series:
+    """Rows of numbers, by stamp."""
+
+    def __init__(self) -> None:
+        self.keys, self._values = array("q"), array("d")
+
+    def add(self, stamp: Any, *parts: Any) -> None:
+        self.keys.append(key_of(unpacking.seconds_of(stamp)))
+        for part in parts:
+            if isinstance(part, tuple):
+                self._values.extend(part)
+            else:
+                self._values.frombytes(part.astype(float, copy=False).tobytes())
+
+    def rows(self, width: int) -> Array:
+        return np.frombuffer(self._values).reshape(len(self.keys), width)
+
+    def at(self, keys: Array, width: int) -> Array:
+        if not self.keys:
+            return np.full((len(keys), width), np.nan)
+        found = nearest(np.array(self.keys), keys)
+        rows = self.rows(width)[found]
+        rows[np.array(self.keys)[found] != keys] = np.nan
+        return rows
+
+
+def nearest(keys: Array, wanted: Array) -> Array:
+    """Indices into `keys`, which are out of order where a wall clock was stepped."""
+    order = np.argsort(keys, kind="stable")
+    return order[np.searchsorted((keys[order[1:]] + keys[order[:-1]]) // 2, wanted)]
+
+
+def _xyz(vector: Any) -> tuple[float, ...]:
+    return vector.x, vector.y, vector.z
+
+
+def _find_robot(bag: Bag, topic: str) -> Robot:
+    for _, _, message in bag.messages([topic]):
+        names = {*message.name} if topic == "joint_states" else {dimension.label for dimension in message.layout.dim}
+        for robot in ROBOTS.values():
+            if robot.name in names or names >= {*robot.joint_names}:
+                return robot
+        break
+    raise SurefootError(f"{bag.path} is of another robot: /{topic} has the joints of none of {', '.join(ROBOTS)}")
+
+
+class Loader:
+    def __init__(self, bag: Bag, pictures: int) -> None:
+        self._bag, has = bag, bag.topics
+        whole = {"joint_states", "imu/data"} <= has
+        self._source = "joint_states" if whole or "proprioception" not in has else "proprioception"
+        self._robot = robot = _find_robot(bag, self._source)
+        self._series: dict[str, Series] = defaultdict(Series)
+        self._row = -1  # of the last state. A message with no stamp is placed by the order of the log.
+        self._orders: dict[tuple[str, ...], Array] = {}
+        self._pictures: Sample[tuple[int, str, DepthFrame]] = Sample(pictures)
+        self._observations: Sample[tuple[int, str, Array]] = Sample(_OBSERVATIONS)
+        self._statuses: list[tuple[int, Status]] = []
+        self._policies: list[tuple[int, Policy]] = []
+        self._notices: list[tuple[int, str, str]] = []
+        self._said: dict[str, str] = {}
+        self._figures: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self._camera: Intrinsics | None = None
+        self._rpy_error, self._is_dry = (0.0, 0.0, 0.0), False
+        depth = next((topic for topic in DEPTH_TOPICS if topic in has), DEPTH_TOPICS[0])
+        self._handlers: dict[str, Callable[[Any], None]] = {
+            "joint_states": self._on_joints,
+            **{imu.topic: partial(self._on_imu, imu.topic) for imu in robot.imus if self._source == "joint_states"},
+            self._source: self._on_joints if self._source == "joint_states" else self._on_state,
+            "command": self._on_command,
+            "odom": self._on_odometry,
+            "motor_command": partial(self._on_motors, "motor_command"),
+            "motor_targets": partial(self._on_motors, "motor_targets"),
+            "policy/ticks": self._on_tick,
+            "policy/bundles": self._on_bundles,
+            "supervisor/status": self._on_status,
+            "guard/status": lambda message: self._note("guard", json.loads(message.data)["obstacle"]),
+            "depth/calibration": self._on_calibration,
+            "diagnostics": self._on_diagnostics,
+            depth: dict(zip(DEPTH_TOPICS, (self._on_frame, self._on_raw, self._on_image), strict=True))[depth],
+            **({"camera/depth/camera_info": self._on_camera} if depth == RAW_DEPTH else {}),
+        }
+
+    def read(self) -> Recording:
+        first_ns = None
+        for topic, time_ns, message in self._bag.messages(self._handlers):
+            first_ns = time_ns if first_ns is None else first_ns
+            self._logged_s = (time_ns - first_ns) * 1e-9
+            if topic == self._source:
+                self._row += 1
+                if self._row > MAX_HOURS * 3600 / TICK_S:
+                    raise SurefootError(f"{self._bag.path} is longer than {MAX_HOURS} hours. Name one of its files.")
+            try:
+                self._handlers[topic](message)
+            except (SurefootError, ValueError, KeyError, TypeError, IndexError, OverflowError) as error:
+                raise SurefootError(f"{self._bag.path}: /{topic} is not as Surefoot publishes it: {error}") from None
+        return self._assemble()
+
+    def _on_joints(self, message: Any) -> None:
+        if (names := tuple(message.name)) not in self._orders:
+            self._orders[names] = unpacking.joint_order(message.name, self._robot)
+        order = self._orders[names]
+        effort = message.effort[order] if len(message.effort) else np.full(len(order), np.nan)
+        joints = message.position[order], message.velocity[order], effort
+        self._series["joint_states"].add(message.header.stamp, (self._logged_s,), *joints)
+
+    def _on_state(self, message: Any) -> None:
+        stamp, values = unpacking.unpack_state(message, self._robot)
+        self._series["proprioception"].add(stamp, (self._logged_s,), values)
+
+    def _on_imu(self, topic: str, imu: Any) -> None:
+        values = imu.orientation.w, *_xyz(imu.orientation), *_xyz(imu.angular_velocity), *_xyz(imu.linear_acceleration)
+        self._series[topic].add(imu.header.stamp, values)
+
+    def _on_command(self, message: Any) -> None:
+        self._series["command"].add(message.header.stamp, unpacking.get_command(message.twist))
+
+    def _on_odometry(self, message: Any) -> None:
+        pose = message.pose.pose
+        values = *_xyz(message.twist.twist.linear), *_xyz(pose.position), pose.orientation.w, *_xyz(pose.orientation)
+        self._series["odom"].add(message.header.stamp, values)
+
+    def _on_motors(self, topic: str, message: Any) -> None:
+        stamp, values = unpacking.unpack_targets(message, self._robot)
+        self._series[topic].add(stamp, (self._logged_s,), values)
+
+    def _on_tick(self, message: Any) -> None:
+        stamp, arrays = unpacking.unpack_arrays(message)
+        self._series["policy/ticks"].add(stamp, (arrays["tick"][2],))
+        if "observation" in arrays and self._policies:
+            row, policy = max(self._row, 0), self._policies[-1][1].hash
+            self._observations.offer(lambda: (row, policy, arrays["observation"].astype(np.float32)))
+
+    def _add_frame(self, stamp: Any, policy: str, frame: DepthFrame) -> None:
+        self._series["depth"].add(stamp, (self._row + 1, frame.valid_fraction))
+        self._pictures.offer(lambda: (key_of(unpacking.seconds_of(stamp)), policy, frame))
+
+    def _on_frame(self, message: Any) -> None:
+        stamp, policy, frame = unpacking.unpack_frame(message)
+        if frame.image.size and (not self._policies or policy == self._policies[-1][1].hash):
+            self._add_frame(stamp, policy, frame)
+
+    def _on_camera(self, message: Any) -> None:
+        self._camera = self._camera or unpacking.unpack_camera_info(message)
+
+    def _on_raw(self, message: Any) -> None:
+        if self._camera:
+            prepare = preparer_for(plain_camera(self._robot), self._camera, self._rpy_error)
+            self._add_frame(message.header.stamp, "", prepare(0.0, unpacking.unpack_image(message)))
+
+    def _on_image(self, message: Any) -> None:
+        self._add_frame(message.header.stamp, "", DepthFrame(0.0, unpacking.unpack_image(message), math.nan))
+
+    def _on_calibration(self, message: Any) -> None:
+        roll, pitch, yaw = map(float, json.loads(message.data)["rpy_error_rad"])
+        self._rpy_error = roll, pitch, yaw
+
+    def _on_bundles(self, message: Any) -> None:
+        active, *_ = policies = [
+            Policy(str(item["name"]), str(item["hash"]), self._bag.bundle(str(item["hash"]), str(item["path"])))
+            for item in json.loads(message.data)
+        ]
+        if not self._policies or self._policies[-1][1].hash != active.hash:
+            self._policies.append((self._row + 1, active))
+        self._note("policy", f"trying {policies[1].name}" if len(policies) > 1 else "")
+
+    def _on_status(self, message: Any) -> None:
+        given = json.loads(message.data)
+        status = Status(Mode(given["mode"]), str(given["reason"]), bool(given["on_fallback"]))
+        if not self._statuses or self._statuses[-1][1] != status:
+            self._statuses.append((self._row + 1, status))
+
+    def _note(self, who: str, text: str) -> None:
+        if text and text != self._said.get(who):
+            self._notices.append((self._row + 1, who, str(text)))
+        self._said[who] = text
+
+    def _on_diagnostics(self, message: Any) -> None:
+        for status in message.status:
+            values = {item.key: item.value for item in status.values}
+            if "mode" not in values or status.message != (self._statuses and self._statuses[-1][1].reason):
+                self._note(status.name.rpartition("/")[2], status.message if status.level else "")
+            self._is_dry |= values.get("dry_run") == "True"
+            for name in values.keys() & FIGURES:
+                self._figures[name].append((max(self._row, 0), float(values[name])))
+
+    def _timeline(self, keys: Array) -> Array:
+        """The policy's clock is monotonic, so it bridges a step of the wall clock."""
+        steps, own = np.diff(keys) * 1e-6, np.diff(self._series["policy/ticks"].at(keys, 1)[:, 0])
+        steps = np.where(np.abs(steps - own) > 1, own, steps)
+        return np.concatenate([[0], np.where(steps > 0, steps, TICK_S).cumsum()])
+
+    def _states(self, keys: Array) -> tuple[Array, Array, Array]:
+        """When each was logged, its values, and the torque."""
+        count = len(self._robot.joints)
+        joints = self._series.pop("joint_states", Series()).at(keys, 1 + 3 * count)
+        if self._source == "proprioception":
+            values = self._series["proprioception"].rows(1 + 2 * count + 10 * len(self._robot.imus))
+            return values[:, 0], values[:, 1:], joints[:, -count:]
+        imus = np.stack([self._series.pop(imu.topic, Series()).at(keys, 10) for imu in self._robot.imus], 1)
+        parts = [part.reshape(len(keys), -1) for part in np.split(imus, [4, 7], axis=2)]
+        return joints[:, 0].copy(), np.hstack([joints[:, 1:-count], *parts]), joints[:, -count:].copy()
+
+    def _assemble(self) -> Recording:
+        series, count = self._series, len(self._robot.joints)
+        keys = np.array(series[self._source].keys)
+        last = len(keys) - 1
+        logged_s, states, torque = self._states(keys)
+        asked, held = (
+            series.pop(name, Series()).at(keys, 1 + 3 * count) for name in ("motor_command", "motor_targets")
+        )
+        odometry, (arrivals, validity) = series["odom"].at(keys, 10), series["depth"].rows(2).T
+        usable = ~(validity < MIN_VALID_FRACTION)
+        newest = np.searchsorted(arrivals[usable], np.arange(len(keys)), "right")
+        captures = np.concatenate([[np.nan], np.array(series["depth"].keys)[usable]])
+        rows = nearest(keys, np.array([key for key, _, _ in self._pictures.items], np.int64)).tolist()
+        return Recording(
+            name=self._bag.path.resolve().name,
+            robot=self._robot,
+            topics=self._bag.topics,
+            simulated=bool(keys[0] * 1e-6 < _SIMULATED_S),
+            keys=keys,
+            time_s=self._timeline(keys),
+            states=states,
+            torque=torque,
+            command=series["command"].at(keys, 3),
+            velocity=odometry[:, :3],
+            pose=odometry[:, 3:],
+            asked=asked[:, 1:].reshape(-1, 3, count),
+            held=held[:, 1:].reshape(-1, 3, count),
+            latency_s=asked[:, 0] - logged_s,
+            depth_age_s=(keys - captures[newest]) * 1e-6,
+            frame_rows=arrivals.astype(np.intp).clip(max=last),
+            frame_validity=validity,
+            pictures=[Picture(row, *item[1:]) for row, item in zip(rows, self._pictures.items, strict=True)],
+            observations=self._observations.items,
+            statuses=[(min(row, last), status) for row, status in self._statuses],
+            policies=[(min(row, last), policy) for row, policy in self._policies],
+            notices=[(min(row, last), who, text) for row, who, text in self._notices],
+            figures={
+                name: (np.array(rows)[:, 0].astype(np.intp), np.array(rows)[:, 1])
+                for name, rows in self._figures.items()
+            },
+            camera_rpy_error_rad=self._rpy_error,
+            is_dry=self._is_dry,
+        )
+
+
+def load(bag: Bag, pictures: int = 2500) -> Recording:
+    return Loader(bag, pictures).read()

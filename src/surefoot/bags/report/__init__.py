@@ -1,0 +1,1 @@
+"""Explains a recorded run: findings in plain words, then plots."""

@@ -1,0 +1,51 @@
+"""The robot in a 3-D view, and the cameras that follow it."""
+
+import math
+
+import numpy as np
+import trimesh
+import viser
+
+from surefoot.geometry import Array
+from surefoot.robots import Robot
+from surefoot.robots.urdf import read_links
+
+_EYE_OFFSET_M = np.array([-1.3, -2.9, 1.0])
+
+
+class Figure:
+    def __init__(self, server: viser.ViserServer, robot: Robot, position: Array) -> None:
+        self._server, self._focus, scene = server, position.copy(), server.scene
+        self._base = scene.add_frame("/robot", show_axes=False, position=self._focus)
+        self._joints = []
+        paths: dict[str, str] = {}
+        for link in read_links(robot):
+            paths[link.name] = path = f"{paths[link.parent]}/{link.name}" if link.parent else "/robot"
+            if link.parent:
+                frame = scene.add_frame(path, show_axes=False, position=link.position_m, wxyz=link.quaternion)
+                if link.motor is not None:
+                    self._joints.append((link, frame))
+            for index, visual in enumerate(link.visuals):
+                mesh = trimesh.load_mesh(visual.path)
+                scene.add_mesh_simple(
+                    f"{path}/mesh{index}", mesh.vertices, mesh.faces, color=visual.color, flat_shading=True,
+                    position=visual.position_m, wxyz=visual.quaternion,
+                )  # fmt: skip
+        server.on_client_connect(self._greet)
+
+    def _greet(self, client: viser.ClientHandle) -> None:
+        client.camera.fov = math.radians(50)
+        client.camera.position = self._focus + _EYE_OFFSET_M
+        client.camera.look_at = self._focus
+
+    def show(self, position: Array, orientation: Array, joint_position: Array, follow: bool) -> None:
+        shift = 0.15 * (position - self._focus)
+        self._focus += shift
+        with self._server.atomic():
+            self._base.position, self._base.wxyz = position, orientation
+            for link, frame in self._joints:
+                frame.wxyz = link.turned(joint_position)
+            # Left alone while the robot stands, so that the view can be dragged.
+            if follow and np.linalg.norm(shift) > 0.002:
+                for client in self._server.get_clients().values():
+                    client.camera.position = client.camera.position + shift
