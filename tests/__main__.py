@@ -6,4 +6,6 @@ import sys
 from surefoot.stack.environment import on_loopback, with_bundled_ros
 from tests.support import without_ros
 
-os.execve(sys.executable, [sys.executable, "-m", "pytest", *sys.argv[1:]], on_loopback(with_bundled_ros(without_ros())))
+WORKERS = ["-n", "2", "--dist", "loadgroup", "--no-loadscope-reorder"]
+environment = on_loopback(with_bundled_ros(without_ros())) | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+os.execve(sys.executable, [sys.executable, "-m", "pytest", *WORKERS, *sys.argv[1:]], environment)

@@ -1,21 +1,43 @@
+import os
 import runpy
+import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
 
 from surefoot.policy.importers import import_policy
-from tests.support import REFERENCE, ROOT
+from tests.support import REFERENCE, ROOT, without_ros
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--enable-unsafe-swiftshader",
+]
+ON_ROS = ("stack", "hardware")
 
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the heavy suites")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):
+        # The tests on ROS share its domains, so one worker runs them in turn.
+        for item in items:
+            item.add_marker(pytest.mark.xdist_group("ros" if item.path.parent.name in ON_ROS else item.path.stem))
+        items.sort(key=lambda item: item.path.parent.name not in ON_ROS)
     if not config.getoption("--all"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("heavy")])
         items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+def pytest_runtest_setup(item):
+    """The other worker takes what processor time the ROS nodes leave."""
+    if hasattr(item.config, "workerinput") and item.path.parent.name not in ON_ROS:
+        os.nice(max(0, 10 - os.nice(0)))
 
 
 def pytest_configure(config):
@@ -28,6 +50,20 @@ def pytest_configure(config):
             "isaaclab": environment("isaaclab", "3.12", ["isaaclab"]),
             "oldest": environment("oldest", "3.10", ["runtime", "oldest", "samples"]),
         }
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright  # not in every environment
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "the page's test needs Chromium on the PATH"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=without_ros())
+        page = browser.new_page(viewport={"width": 1000, "height": 760})
+        page.set_default_timeout(60_000)
+        yield page
+        browser.close()
 
 
 @pytest.fixture(scope="session")

@@ -52,6 +52,11 @@ def assert_short_error(result, *words):
         assert word in result.stderr
 
 
+def field(page, label):
+    shown = "self::input[not(@type='hidden')] or self::textarea"
+    return page.locator(f"xpath=//label[normalize-space()='{label}']/following::*[{shown}][1]")
+
+
 def make_spec(**changes):
     joints = [
         {

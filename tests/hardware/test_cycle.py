@@ -6,6 +6,9 @@ import psutil
 import pytest
 from sensor_msgs.msg import BatteryState, Imu, Joy
 
+from surefoot.bags.report.analysis import analyse
+from surefoot.control.status import Mode
+from tests.bags.support import read, replayed
 from tests.support import make_bundle
 
 pytestmark = pytest.mark.heavy
@@ -73,8 +76,8 @@ def test_a_go2_is_walked_up_stairs_and_laid_down(rehearse):
     assert run.height < 0.6 + 0.15
 
 
-def test_ctrl_c_at_full_speed_stops_and_sits_before_anything_exits(rehearse):
-    run = rehearse().launch().walk()
+def test_ctrl_c_at_full_speed_stops_and_sits_before_anything_exits(rehearse, tmp_path):
+    run = rehearse().launch(record=True, bag=tmp_path / "bag").walk()
     run.pass_time(1, run.sticks(1.0))
     run.onboard.send_signal(signal.SIGINT)
     run.until("sitting_down", 8, run.sticks(1.0))
@@ -83,6 +86,10 @@ def test_ctrl_c_at_full_speed_stops_and_sits_before_anything_exits(rehearse):
     assert run.height < 0.3
     run.wait(lambda: run.onboard.poll() is not None)
     assert run.onboard.returncode == 0
+    recording, result = read(tmp_path / "bag"), replayed(tmp_path / "bag")
+    assert recording.statuses[-1][1].mode is Mode.DAMPING
+    assert (result["ticks"] > 100, result["max_action_error"] <= 1e-5) == (True, True)
+    assert (analyse(recording).findings, analyse(recording).unchecked) == ([], [])
 
 
 def test_a_lost_terminal_kills_the_launcher_and_the_robot_still_sits_down(rehearse):
@@ -97,12 +104,14 @@ def test_a_lost_terminal_kills_the_launcher_and_the_robot_still_sits_down(rehear
     assert run.height < 0.3
 
 
-def test_a_dry_run_on_the_wall_clock_sends_nothing(rehearse):
-    run = rehearse(lockstep=False).launch(dry_run=True)
+def test_a_dry_run_on_the_wall_clock_sends_nothing(rehearse, tmp_path):
+    run = rehearse(lockstep=False).launch(dry_run=True, record=True, bag=tmp_path / "bag")
     run.wait(lambda: int(run.diagnostics["policy"]["ticks"]) > 50 and "Hz" in run.diagnostics["driver"]["depth"])
     run.wait(lambda: "standing up" in run.log, each=lambda: run.set(press="" if int(run.time_s) % 2 else "R1+Start"))
     run.pass_time(1)
     assert (run.robot["commanded"], run.robot["factory"]) == (False, "ai")
+    recording = read(tmp_path / "bag")
+    assert (recording.is_dry, recording.simulated, "motor_targets" in recording.topics) == (True, False, False)
 
 
 def test_a_policy_that_needs_absent_joints_is_refused(rehearse, tmp_path):

@@ -89,7 +89,7 @@ def test_the_wheel_holds_the_policies_and_runs(source, tmp_path, pytestconfig):
     "tests",
     [
         [
-            *(f"tests/stack/test_{name}.py" for name in ("commands", "demo", "faults", "messages", "swap")),
+            *(f"tests/stack/test_{name}.py" for name in ("commands", "demo", "faults", "messages", "record", "swap")),
             "-k",
             "not walks_the_trail and not unfinished_course",  # long, and the other demo meets as much of ROS
         ],

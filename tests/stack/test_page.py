@@ -1,37 +1,12 @@
 import re
-import shutil
 
 import cv2
 import psutil
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.support import without_ros
+from tests.support import field
 
 pytestmark = pytest.mark.heavy
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--enable-unsafe-swiftshader",
-]
-
-
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "the page's test needs Chromium on the PATH"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=without_ros())
-        page = browser.new_page(viewport={"width": 1000, "height": 760})
-        page.set_default_timeout(60_000)
-        yield page
-        browser.close()
-
-
-def field(page, label):
-    shown = "self::input[not(@type='hidden')] or self::textarea"
-    return page.locator(f"xpath=//label[normalize-space()='{label}']/following::*[{shown}][1]")
 
 
 def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):

@@ -75,7 +75,9 @@ class Motors:
         law = law * (np.abs(law) >= np.quantile(np.abs(law), 0.8, axis=0))
         shares = (law * torque).sum(axis=0) / (np.square(law).sum(axis=0) + 1e-9)
         is_tried = np.abs(law).sum(axis=0) > 2 * _LEAST_NM * (law != 0).sum(axis=0)
-        return {joint: max(0.0, float(shares[joint])) for joint in np.flatnonzero(is_tried & is_low & (shares < WEAK_SHARE))}
+        return {
+            joint: max(0.0, float(shares[joint])) for joint in np.flatnonzero(is_tried & is_low & (shares < WEAK_SHARE))
+        }
 
     def _causes(self, window: Array) -> dict[str, str]:
         if len(rows := self.rows[window]) < _LEAST_ROWS:
@@ -103,7 +105,10 @@ class Motors:
     def _out_of_range(self, rows: Array) -> dict[str, str]:
         """The supervisor does not arm such a robot, so no torque tells what is wrong."""
         robot, names, angles = self._recording.robot, self._names, np.median(self._recording.position[rows], axis=0)
-        lower, upper = robot.joint_values("lower_rad") - JOINT_MARGIN_RAD, robot.joint_values("upper_rad") + JOINT_MARGIN_RAD
+        lower, upper = (
+            robot.joint_values("lower_rad") - JOINT_MARGIN_RAD,
+            robot.joint_values("upper_rad") + JOINT_MARGIN_RAD,
+        )
         fits = ~((angles[:, None] < lower) | (angles[:, None] > upper))
         wrong = np.flatnonzero(~fits.diagonal()).tolist()
         if len(wrong) == 2 and fits[wrong, wrong[::-1]].all():
