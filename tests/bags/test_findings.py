@@ -61,7 +61,7 @@ def test_an_unfamiliar_observation_is_named(g1_bag):
     spec = recording.policies[0][1].bundle.spec
     index = [term.term for term in spec.observations].index("projected_gravity")
     for _, _, values in recording.observations[-100:]:
-        values[spec.size(spec.observations[: index + 1]) - 2] = 30
+        values[spec.size(spec.observations[: index + 1]) - 1] = 30
     (finding,) = analyse(recording).findings
     assert (finding.kind, finding.to_s) == ("unfamiliar_input", round(recording.time_s[-1], 2))
     assert "projected_gravity[y] (29% of ticks)" in finding.text

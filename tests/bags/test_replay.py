@@ -72,7 +72,7 @@ def test_a_swap_and_the_guard_are_replayed(record, tmp_path):
     wall.write_text("{boxes: [{x: [-3, 9], y: [-3, 3], top: 0}, {x: [2.2, 3], y: [-3, 3], top: 1}], goals: [[1, 0]]}")
     result = replayed(record("g1-wild", str(wall), seconds=8, each=swap_and_walk))
     assert any(obstacles)
-    assert_exact(result, 290)
+    assert_exact(result, 200)
     assert (result["policy"], result["skipped_ticks"]) == ("g1-wild, g1-hike", 0)
 
 

@@ -18,7 +18,7 @@ from surefoot.policy.bundle import BundleFiles
 
 POLL_S = 0.05  # waking for each message would cost more than writing it
 FLUSH_S = 0.4
-QUIET_S = 0.5
+QUIET_S = 10.0
 _STREAM = QoSProfile(depth=500, reliability=ReliabilityPolicy.BEST_EFFORT)
 _LATCHED = QoSProfile(depth=50, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
@@ -64,10 +64,13 @@ class RecorderNode(StackNode):
             for policy in json.loads(typestore().deserialize_cdr(data, TYPES["policy/bundles"]).data):
                 self._bag.keep_policy(BundleFiles.read(policy["path"]))
 
+    def _robot_is_gone(self) -> bool:
+        return not self.count_publishers("joint_states") or time.monotonic() - self._heard_s > QUIET_S
+
     def run(self) -> None:
         """After a signal to end, it goes on while the robot does: stopping and sitting down belong in the bag."""
         services, flushed_s = Spinner(self, services=self.services), 0.0
-        while self.running and not (self.is_ending and time.monotonic() - self._heard_s > QUIET_S):
+        while self.running and not (self.is_ending and self._robot_is_gone()):
             services.spin_once(POLL_S)
             self._collect(POLL_S / 2)
             if time.monotonic() - flushed_s > FLUSH_S:

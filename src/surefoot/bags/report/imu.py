@@ -16,6 +16,7 @@ GYRO_BIAS_RAD_S = 0.04
 TILT_DEG = 2.0
 _BLOCK = 25  # ticks
 _LEAST_BLOCKS = 4
+_STILL_RAD_S = 0.6
 _SPEED_CHANGE_M_S = 1.0  # that a mean may hold, where no odometry tells
 
 
@@ -55,6 +56,9 @@ def _check(recording: Recording, index: int, all_rows: Array, window: Array) -> 
     velocity, yaw_rate = recording.velocity[rows], (orientation[:, 2] * rate).sum(axis=1)
     speed = np.nan_to_num(np.linalg.norm(velocity[:, :2], axis=1), nan=_SPEED_CHANGE_M_S)
     doubt = (speed[0] + speed[-1] + 0.3) / (len(rows) * TICK_S) + abs((speed * yaw_rate).mean())
+    still = np.abs(np.hstack([rate, recording.speed[rows]])).max(axis=1) < _STILL_RAD_S
+    if still.sum() > 2 * _BLOCK:  # then there is nothing to allow for
+        orientation, force, doubt = orientation[still], force[still], 0.0
     roll, pitch = _tilt_rad(orientation, force)
     if math.hypot(roll, pitch) - doubt / GRAVITY > math.radians(TILT_DEG):
         found[f"imu_bias tilt {name}"] = (
