@@ -12,7 +12,7 @@ stages:
   gate: null
   master:
     learn: teacher
-    iterations: 220
+    iterations: 321
     envs: 16384
     epochs: 3
     minibatches: 8
@@ -28,7 +28,7 @@ stages:
       rewards: {fall: -3.0, waiting: -1.5}
   feel: &feel
     learn: estimator
-    iterations: 30
+    iterations: 23
     envs: 8192
     steps: 16
     batch: 8192
@@ -37,7 +37,7 @@ stages:
     learning_rate: [3.0e-3, 5.0e-5]
   follow:
     learn: imitation
-    iterations: 45
+    iterations: 35
     envs: 8192
     steps: 100
     batch: 25600
@@ -49,12 +49,12 @@ stages:
       depth: {frame_drop: 0.1}
   refeel:
     <<: *feel
-    iterations: 10
+    iterations: 13
     learning_rate: [6.0e-4, 2.0e-5]
   weigh:
     learn: policy
     gate: {threshold: 1.2}
-    iterations: 60
+    iterations: 77
     envs: 8192
     steps: 100
     epochs: 2
