@@ -43,10 +43,11 @@ def pytest_runtest_setup(item):
 def pytest_configure(config):
     if config.getoption("--all"):
         # Installed before any test runs, so that the tests themselves need no network.
-        environment = runpy.run_path(str(ROOT / "run"))["environment"]
+        script = runpy.run_path(str(ROOT / "run"))
+        environment = script["environment"]
         config.environments = {
             "demo": environment("ros", "3.12", ["runtime", "ros"]),
-            "runtime": environment("runtime", "3.12", ["runtime"]),
+            "runtime": environment("runtime", script["PYTHON"], ["runtime"]),
             "isaaclab": environment("isaaclab", "3.12", ["isaaclab"]),
             "oldest": environment("oldest", "3.10", ["runtime", "oldest", "samples"]),
         }

@@ -4,7 +4,7 @@ import pytest
 @pytest.fixture(scope="session")
 def record(tmp_path_factory):
     pytest.importorskip("rclpy", reason="needs ROS 2's messages: run the tests with ./run test")
-    from benchmarks.bags import record
+    from benchmarks.recording import record
 
     return lambda *args, **options: record(tmp_path_factory.mktemp("bag") / "run", *args, **options)
 

@@ -66,6 +66,17 @@ def test_it_splits_by_size_and_each_file_stands_alone(g1_bag):
             assert make_reader(stream, validate_crcs=True).get_summary().chunk_indexes
 
 
+def test_a_kill_just_after_a_split_leaves_no_empty_file(tmp_path):
+    writer = BagWriter(tmp_path / "bag", split_mb=0.005, keep_free_mb=0)
+    fill(writer, 10)
+    writer.write("joint_states", 1, b"the next file's first")
+    assert count(writer.folder) == 10
+    with Bag(writer.folder) as bag:
+        assert bag.topics == {"joint_states"}
+    writer.flush()
+    assert count(writer.folder) == 11
+
+
 def test_it_stops_before_the_disk_is_full_and_counts_what_it_drops(tmp_path, monkeypatch):
     writer = BagWriter(tmp_path / "bag", keep_free_mb=1)
     fill(writer, 10)

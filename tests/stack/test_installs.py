@@ -75,7 +75,7 @@ def test_the_wheel_holds_the_policies_and_runs(source, tmp_path, pytestconfig):
         prefix,
         wheel,
     )
-    options = {"env": PRIVATE | {"PYTHONPATH": str(prefix / "lib/python3.12/site-packages")}, "cwd": tmp_path}
+    options = {"env": PRIVATE | {"PYTHONPATH": str(next(prefix.glob("lib/*/site-packages")))}, "cwd": tmp_path}
     script = prefix / "bin/surefoot"
     assert figures(run(script, "inspect", "g1-hike", "--json", **options))["path"].startswith(str(prefix))
     assert (

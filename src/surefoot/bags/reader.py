@@ -111,7 +111,7 @@ class Bag(ExitStack):
         if wanted not in self._bundles:
             self._bundles[wanted] = None
             own = [self.folder / POLICIES_FOLDER / wanted] if re.fullmatch("[0-9a-f]+", wanted) else []
-            for path in (*own, *shipped_policies().values(), was_at):
+            for path in (*own, *shipped_policies().values(), Path(was_at)):
                 with suppress(SurefootError):
                     if BundleFiles.read(path).hash == wanted:
                         self.offer(load_bundle(path))

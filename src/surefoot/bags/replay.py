@@ -64,7 +64,7 @@ class Frames:
             return None
         if self.topic == RAW_DEPTH:
             rpy_error = self._recording.camera_rpy_error_rad
-            return self._camera and preparer_for(camera, self._camera, rpy_error)(stamp_s, frame.image)
+            return preparer_for(camera, self._camera, rpy_error)(stamp_s, frame.image) if self._camera else None
         if made_for == bundle.hash:
             return frame
         maker = self._recording.bundle(made_for)

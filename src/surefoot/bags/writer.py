@@ -39,7 +39,8 @@ class _WholeFile(io.BytesIO):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path, self.size = path, 0
-        self.descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+        self._partial = path.with_name(f".{path.stem}.partial")  # an empty file is no MCAP
+        self.descriptor = os.open(self._partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
 
     def tell(self) -> int:
         return self.size + super().tell()
@@ -65,6 +66,8 @@ class _WholeFile(io.BytesIO):
             if start:
                 self._put(_TAIL, start)
             raise
+        if not start:
+            self._partial.rename(self.path)
         self.size += len(data)
         self.seek(0)
         self.truncate()

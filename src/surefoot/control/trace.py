@@ -46,7 +46,11 @@ class Tick:
             raise SurefootError(f"its format is {version:g}, and this release reads {FORMAT}. Upgrade Surefoot.")
         number, time_s, in_control, may_walk, *used = head
         policies = {name[len(_POLICY) :]: values for name, values in arrays.items() if name.startswith(_POLICY)}
-        frames = [(policy, *row) for policy, values in policies.items() for row in values.reshape(-1, 2).tolist()]
+        frames = [
+            (policy, stamp_s, own_s)
+            for policy, values in policies.items()
+            for stamp_s, own_s in values.reshape(-1, 2).tolist()
+        ]
         command, velocity = (used[0], used[1]), (used[2], used[3])
         return cls(int(number), time_s, bool(in_control), bool(may_walk), command, velocity, tuple(policies), frames)
 

@@ -20,7 +20,7 @@ class Finding:
 
 
 def in_windows(recording: Recording, check: Callable[[Array], Mapping[str, str]], rows: Array) -> Iterator[Finding]:
-    """`check` takes a window's indices into `rows`, and gives a text for each fault, by its kind and what it concerns."""
+    """`check` takes a window's indices into `rows`, and gives a text for each fault, by its kind and subject."""
     found: dict[str, Finding] = {}
     time_s = recording.time_s[rows]
     count = max(1, round(np.ptp(time_s) / WINDOW_S)) if len(rows) else 0

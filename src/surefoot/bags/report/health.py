@@ -31,8 +31,8 @@ def check_timing(recording: Recording) -> Iterator[Finding]:
             return {}
         worst_ms = np.nan_to_num(recording.latency_s[rows[window]]).max() * 1e3
         return {
-            "late_ticks": f"Extra latency in the stack: {late.mean():.0%} of ticks are late, and the slowest answer took "
-            f"{worst_ms:.0f} ms. Stop other programs, and allow real-time priority, which `surefoot doctor` checks."
+            "late_ticks": f"Extra latency in the stack: {late.mean():.0%} of ticks are late, and the slowest answer "
+            f"took {worst_ms:.0f} ms. Stop other programs, and allow real-time priority: see `surefoot doctor`."
         }
 
     return in_windows(recording, check, rows)

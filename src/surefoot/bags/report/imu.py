@@ -49,8 +49,8 @@ def _check(recording: Recording, index: int, all_rows: Array, window: Array) -> 
     bias = _gyro_bias(orientation, rate, np.diff(recording.time_s[rows]))
     if np.abs(bias).max() > GYRO_BIAS_RAD_S:
         found[f"imu_bias gyroscope {name}"] = (
-            f"The {name} IMU is biased: its gyroscope reads ({', '.join(f'{value:+.2f}' for value in bias)}) rad/s more "
-            "than it turns. Restart the robot while it is still, and run `surefoot calibrate`."
+            f"The {name} IMU is biased: its gyroscope reads ({', '.join(f'{value:+.2f}' for value in bias)}) rad/s "
+            "more than it turns. Restart the robot while it is still, and run `surefoot calibrate`."
         )
     # What speeding up and turning add to the mean is allowed for.
     velocity, yaw_rate = recording.velocity[rows], (orientation[:, 2] * rate).sum(axis=1)

@@ -75,9 +75,8 @@ class Motors:
         law = law * (np.abs(law) >= np.quantile(np.abs(law), 0.8, axis=0))
         shares = (law * torque).sum(axis=0) / (np.square(law).sum(axis=0) + 1e-9)
         is_tried = np.abs(law).sum(axis=0) > 2 * _LEAST_NM * (law != 0).sum(axis=0)
-        return {
-            joint: max(0.0, float(shares[joint])) for joint in np.flatnonzero(is_tried & is_low & (shares < WEAK_SHARE))
-        }
+        weak = np.flatnonzero(is_tried & is_low & (shares < WEAK_SHARE)).tolist()
+        return {joint: max(0.0, float(shares[joint])) for joint in weak}
 
     def _causes(self, window: Array) -> dict[str, str]:
         if len(rows := self.rows[window]) < _LEAST_ROWS:
@@ -90,8 +89,9 @@ class Motors:
             for a, b in pairs
         }
         if late:
+            least_ms, most_ms = late * TICK_S * 1e3, (late + 1) * TICK_S * 1e3
             found["latency"] = (
-                f"Extra latency: commands reach the motors {late * TICK_S * 1e3:.0f} to {(late + 1) * TICK_S * 1e3:.0f} ms "
+                f"Extra latency: commands reach the motors {least_ms:.0f} to {most_ms:.0f} ms "
                 "after the state that they answer, and policies bear 20. Check the network and the computer's load."
             )
         for joint, share in sorted(self._strength(rows, late).items(), key=lambda item: item[1]):
@@ -112,8 +112,9 @@ class Motors:
         fits = ~((angles[:, None] < lower) | (angles[:, None] > upper))
         wrong = np.flatnonzero(~fits.diagonal()).tolist()
         if len(wrong) == 2 and fits[wrong, wrong[::-1]].all():
+            a, b = wrong
             return {
-                f"swapped_joints {wrong[0]} {wrong[1]}": f"The joints {names[wrong[0]]} and {names[wrong[1]]} are swapped: "
+                f"swapped_joints {a} {b}": f"The joints {names[a]} and {names[b]} are swapped: "
                 f"each reads an angle that only the other can have. {_CHECK_IDS}"
             }
         return {
