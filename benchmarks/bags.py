@@ -1,13 +1,13 @@
 """Times `report` and `replay` on long bags of a G1 that walks a circle."""
 
 import argparse
-import os
-import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from surefoot.stack.environment import require_ros
 
@@ -28,10 +28,13 @@ def main() -> None:
         cells = [minutes, sum(file.stat().st_size for file in folder.glob("*.mcap")) / 1e6]
         for command in ("report", "replay"):
             started = time.monotonic()
-            process = subprocess.Popen([sys.executable, "-m", "surefoot", command, folder], stdout=sys.stderr)
-            _, status, usage = os.wait4(process.pid, 0)
-            assert status == 0
-            cells += [time.monotonic() - started, usage.ru_maxrss / 1e3]
+            process, peak = psutil.Popen([sys.executable, "-m", "surefoot", command, folder], stdout=sys.stderr), 0
+            while process.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
+                time.sleep(0.05)
+            assert process.returncode == 0
+            cells += [time.monotonic() - started, peak / 1e6]
         print("|", " | ".join(f"{cell:.3g}" if cell < 100 else f"{cell:.0f}" for cell in cells), "|", flush=True)
 
 

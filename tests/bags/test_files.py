@@ -8,11 +8,13 @@ import re
 import shutil
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import yaml
 from mcap.reader import NonSeekingReader, make_reader
 from rosbags.rosbag2 import Reader
 
+from surefoot.bags import loader
 from surefoot.bags.reader import Bag
 from surefoot.bags.topics import RECORDED
 from surefoot.bags.writer import BagWriter
@@ -124,6 +126,19 @@ def test_each_storage_of_ros2_bag_record_gives_the_same(g1_bag, tmp_path, storag
     bag = rewrite(g1_bag, tmp_path / "other", storage=storage, compression=compression)
     assert findings(bag) == []
     assert replayed(bag) == replayed(g1_bag)
+
+
+def test_a_long_bag_is_read_on_two_cores_to_the_same_tables_and_a_longer_one_is_refused(g1_bag, tmp_path, monkeypatch):
+    bag = rewrite(g1_bag, tmp_path / "named", prefixes=["/lab/g1"])
+    expected = read(bag)
+    monkeypatch.setattr(loader, "_STATES_FOR_TWO_CORES", 0)
+    found = read(bag)
+    for name in ("states", "command", "pose", "asked", "held", "latency_s"):
+        assert np.isfinite(getattr(found, name)).any()
+        np.testing.assert_array_equal(getattr(found, name), getattr(expected, name))
+    monkeypatch.setattr(loader, "MAX_HOURS", 0.001)
+    with pytest.raises(SurefootError, match="is longer than"):
+        read(bag)
 
 
 def test_joint_states_alone_are_reported(g1_bag, tmp_path):

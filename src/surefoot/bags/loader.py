@@ -1,11 +1,11 @@
-"""Reads a bag into a `Recording`, in one pass. Images and observations are sampled, so that memory stays small."""
+"""Reads a bag into a `Recording`. Images and observations are sampled, so that memory stays small."""
 
 import json
 import math
-from array import array
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from surefoot import unpacking
 from surefoot.bags.reader import Bag
 from surefoot.bags.recording import Picture, Policy, Recording
+from surefoot.bags.series import Series, StampedTopics, nearest, read_stamped
 from surefoot.bags.topics import RAW_DEPTH, key_of
 from surefoot.control.status import Mode, Status
 from surefoot.errors import SurefootError
@@ -26,6 +27,7 @@ MAX_HOURS = 4
 DEPTH_TOPICS = ("depth/frames", RAW_DEPTH, "depth/policy_image")
 FIGURES = ("hottest_casing_c", "hottest_winding_c")
 _OBSERVATIONS = 6000
+_STATES_FOR_TWO_CORES = 6000  # fewer do not repay a second process's start
 _SIMULATED_S = 1e6  # a simulated clock starts at zero
 T = TypeVar("T")
 
@@ -45,42 +47,6 @@ class Sample(Generic[T]):
         self._seen += 1
 
 
-class Series:
-    """Rows of numbers, by stamp."""
-
-    def __init__(self) -> None:
-        self.keys, self._values = array("q"), array("d")
-
-    def add(self, stamp: Any, *parts: Any) -> None:
-        self.keys.append(key_of(unpacking.seconds_of(stamp)))
-        for part in parts:
-            if isinstance(part, tuple):
-                self._values.extend(part)
-            else:
-                self._values.frombytes(part.astype(float, copy=False).tobytes())
-
-    def rows(self, width: int) -> Array:
-        return np.frombuffer(self._values).reshape(len(self.keys), width)
-
-    def at(self, keys: Array, width: int) -> Array:
-        if not self.keys:
-            return np.full((len(keys), width), np.nan)
-        found = nearest(np.array(self.keys), keys)
-        rows = self.rows(width)[found]
-        rows[np.array(self.keys)[found] != keys] = np.nan
-        return rows
-
-
-def nearest(keys: Array, wanted: Array) -> Array:
-    """Indices into `keys`, which are out of order where a wall clock was stepped."""
-    order = np.argsort(keys, kind="stable")
-    return order[np.searchsorted((keys[order[1:]] + keys[order[:-1]]) // 2, wanted)]
-
-
-def _xyz(vector: Any) -> tuple[float, ...]:
-    return vector.x, vector.y, vector.z
-
-
 def _find_robot(bag: Bag, topic: str) -> Robot:
     for _, _, message in bag.messages([topic]):
         names = {*message.name} if topic == "joint_states" else {dimension.label for dimension in message.layout.dim}
@@ -96,7 +62,7 @@ class Loader:
         self._bag, has = bag, bag.topics
         whole = {"joint_states", "imu/data"} <= has
         self._source = "joint_states" if whole or "proprioception" not in has else "proprioception"
-        self._robot = robot = _find_robot(bag, self._source)
+        self._robot = _find_robot(bag, self._source)
         self._series: dict[str, Series] = defaultdict(Series)
         self._row = -1  # of the last state. A message with no stamp is placed by the order of the log.
         self._orders: dict[tuple[str, ...], Array] = {}
@@ -112,12 +78,7 @@ class Loader:
         depth = next((topic for topic in DEPTH_TOPICS if topic in has), DEPTH_TOPICS[0])
         self._handlers: dict[str, Callable[[Any], None]] = {
             "joint_states": self._on_joints,
-            **{imu.topic: partial(self._on_imu, imu.topic) for imu in robot.imus if self._source == "joint_states"},
             self._source: self._on_joints if self._source == "joint_states" else self._on_state,
-            "command": self._on_command,
-            "odom": self._on_odometry,
-            "motor_command": partial(self._on_motors, "motor_command"),
-            "motor_targets": partial(self._on_motors, "motor_targets"),
             "policy/ticks": self._on_tick,
             "policy/bundles": self._on_bundles,
             "supervisor/status": self._on_status,
@@ -129,47 +90,32 @@ class Loader:
         }
 
     def read(self) -> Recording:
-        first_ns = None
-        for topic, time_ns, message in self._bag.messages(self._handlers):
-            first_ns = time_ns if first_ns is None else first_ns
-            self._logged_s = (time_ns - first_ns) * 1e-9
-            if topic == self._source:
-                self._row += 1
-                if self._row > MAX_HOURS * 3600 / TICK_S:
-                    raise SurefootError(f"{self._bag.path} is longer than {MAX_HOURS} hours. Name one of its files.")
-            try:
-                self._handlers[topic](message)
-            except (SurefootError, ValueError, KeyError, TypeError, IndexError, OverflowError) as error:
-                raise SurefootError(f"{self._bag.path}: /{topic} is not as Surefoot publishes it: {error}") from None
+        bag, states = self._bag, self._bag.count(self._source)
+        if states > MAX_HOURS * 3600 / TICK_S:
+            raise SurefootError(f"{bag.path} is longer than {MAX_HOURS} hours. Name one of its files.")
+        if states < _STATES_FOR_TWO_CORES:
+            bag.dispatch(self._handlers)
+            self._series.update(StampedTopics(bag, self._robot).read())
+        else:
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                stamped = pool.submit(read_stamped, bag.path, bag.namespace, self._robot)
+                bag.dispatch(self._handlers)
+                self._series.update(stamped.result())
         return self._assemble()
 
     def _on_joints(self, message: Any) -> None:
+        self._row += self._source == "joint_states"
         if (names := tuple(message.name)) not in self._orders:
             self._orders[names] = unpacking.joint_order(message.name, self._robot)
         order = self._orders[names]
         effort = message.effort[order] if len(message.effort) else np.full(len(order), np.nan)
         joints = message.position[order], message.velocity[order], effort
-        self._series["joint_states"].add(message.header.stamp, (self._logged_s,), *joints)
+        self._series["joint_states"].add(message.header.stamp, (self._bag.logged_s,), *joints)
 
     def _on_state(self, message: Any) -> None:
+        self._row += 1
         stamp, values = unpacking.unpack_state(message, self._robot)
-        self._series["proprioception"].add(stamp, (self._logged_s,), values)
-
-    def _on_imu(self, topic: str, imu: Any) -> None:
-        values = imu.orientation.w, *_xyz(imu.orientation), *_xyz(imu.angular_velocity), *_xyz(imu.linear_acceleration)
-        self._series[topic].add(imu.header.stamp, values)
-
-    def _on_command(self, message: Any) -> None:
-        self._series["command"].add(message.header.stamp, unpacking.get_command(message.twist))
-
-    def _on_odometry(self, message: Any) -> None:
-        pose = message.pose.pose
-        values = *_xyz(message.twist.twist.linear), *_xyz(pose.position), pose.orientation.w, *_xyz(pose.orientation)
-        self._series["odom"].add(message.header.stamp, values)
-
-    def _on_motors(self, topic: str, message: Any) -> None:
-        stamp, values = unpacking.unpack_targets(message, self._robot)
-        self._series[topic].add(stamp, (self._logged_s,), values)
+        self._series["proprioception"].add(stamp, (self._bag.logged_s,), values)
 
     def _on_tick(self, message: Any) -> None:
         stamp, arrays = unpacking.unpack_arrays(message)

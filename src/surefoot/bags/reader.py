@@ -1,7 +1,7 @@
 """Opens a rosbag2 bag, ours or `ros2 bag record`'s, and finds the stack's topics and policies in it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -68,7 +68,7 @@ class Bag(ExitStack):
                 if found
                 else f"{path} holds no run of a robot: it has no messages on /joint_states or /proprioception"
             )
-        prefix = prefixes.pop() + "/"
+        self.namespace = prefix = prefixes.pop() + "/"
         self._links = [
             (name, link)
             for link in links
@@ -76,6 +76,7 @@ class Bag(ExitStack):
             if TYPES.get(name := link.topic.removeprefix(prefix)) == link.msgtype
         ]
         self.topics = {name for name, _ in self._links}
+        self.logged_s = 0.0  # of the message that is being dispatched, from the bag's start
         self._bundles: dict[str, Bundle | None] = {}
 
     @contextmanager
@@ -86,6 +87,9 @@ class Bag(ExitStack):
             raise SurefootError(f"{self.path}: {error}") from None
         except Exception as error:  # the storage and compression libraries' errors share no base class
             raise SurefootError(f"{self.path} is damaged or cut short: {brief(error)}") from None
+
+    def count(self, topic: str) -> int:
+        return sum(link.msgcount for name, link in self._links if name == topic)
 
     def raw(self, topics: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
         """The topic, when it was logged in nanoseconds, and the message."""
@@ -102,6 +106,16 @@ class Bag(ExitStack):
             except Exception as error:
                 raise SurefootError(f"{self.path} has a damaged message on {topic}: {brief(error)}") from None
             yield topic, time_ns, message
+
+    def dispatch(self, handlers: Mapping[str, Callable[[Any], None]]) -> None:
+        """Gives each message to its topic's handler, in the order of the log."""
+        start_ns = self._reader.start_time
+        for topic, time_ns, message in self.messages(handlers):
+            self.logged_s = (time_ns - start_ns) * 1e-9
+            try:
+                handlers[topic](message)
+            except (SurefootError, ValueError, KeyError, TypeError, IndexError, OverflowError) as error:
+                raise SurefootError(f"{self.path}: /{topic} is not as Surefoot publishes it: {error}") from None
 
     def offer(self, bundle: Bundle) -> None:
         self._bundles[bundle.hash] = bundle

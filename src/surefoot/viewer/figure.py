@@ -48,4 +48,5 @@ class Figure:
             # Left alone while the robot stands, so that the view can be dragged.
             if follow and np.linalg.norm(shift) > 0.002:
                 for client in self._server.get_clients().values():
-                    client.camera.position = client.camera.position + shift
+                    # Not by the shift: a slow browser reports an old pose, and shifts would be lost.
+                    client.camera.position = self._focus + client.camera.position - client.camera.look_at

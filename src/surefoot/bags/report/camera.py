@@ -61,7 +61,7 @@ def check_pose(recording: Recording, rows: Array, errors: Array) -> Iterator[Fin
             return {}
         return {
             "camera_pose": f"The camera is pitched {abs(math.degrees(pitch)):.1f} degrees too far "
-            f"{'down' if pitch > 0 else 'up'}, and rolled {math.degrees(roll):+.1f}, so the policy misplaces the "
+            f"{'down' if pitch > 0 else 'up'}, and rolled {abs(math.degrees(roll)):.1f}, so the policy misplaces the "
             "ground. Check its mount, and run `surefoot calibrate`."
         }
 

@@ -65,7 +65,9 @@ def find_outliers(recording: Recording) -> list[Outlier] | None:
                     outliers.append(
                         Outlier(spec.name, name, float(outside.mean()), seen, trained, *span.round(2).tolist())
                     )
-    return sorted(outliers, key=lambda outlier: -outlier.share) if is_judged else None
+    # A policy may read one value in two terms.
+    worst = {(each.policy, each.name): each for each in sorted(outliers, key=lambda each: each.share)}
+    return sorted(worst.values(), key=lambda each: -each.share) if is_judged else None
 
 
 def check_inputs(outliers: list[Outlier]) -> list[Finding]:
