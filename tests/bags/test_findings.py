@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from surefoot.bags.report.analysis import analyse
-from surefoot.control.status import STOP_ASKED, Mode, Status
+from surefoot.control.status import POLICY_CLOSING, STOP_ASKED, Mode, Status
 from surefoot.errors import SurefootError
 from surefoot.robots import G1
 from surefoot.sim.conditions import get_condition
@@ -123,6 +123,12 @@ def test_other_troubles_are_named(g1_bag, spoil, words):
     spoil(recording := read(g1_bag))
     (finding,) = analyse(recording).findings
     assert words in finding.text
+
+
+def test_depth_that_ends_at_a_shutdown_is_no_outage(g1_bag):
+    lose_depth(recording := read(g1_bag))
+    recording.statuses.append((300, Status(Mode.STOPPING, POLICY_CLOSING, on_fallback=True)))
+    assert analyse(recording).findings == []
 
 
 def test_with_few_topics_it_checks_what_it_can_and_says_what_it_could_not(record, tmp_path):

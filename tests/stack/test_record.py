@@ -1,5 +1,7 @@
 import resource
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -49,3 +51,18 @@ def test_neither_a_stalled_viewer_and_recorder_nor_a_full_disk_disturbs_control(
     assert "recording has stopped" in stack.diagnostics["recorder"]["message"]
     assert_walking(stack, "g1-hike")
     assert replayed(tmp_path / "bag")["max_action_error"] <= 1e-5
+
+
+@pytest.mark.heavy
+def test_a_recorder_that_joins_mid_run_disturbs_nothing_and_gets_the_policys_memory(launch, tmp_path):
+    stack = launch(robot="go2").until_running()
+    stack.pass_time(1, walker(stack))
+    command = [sys.executable, "-m", "surefoot.nodes.recorder", "--ros-args", "-p", f"bag:={tmp_path / 'bag'}"]
+    with subprocess.Popen(command, env=stack.env) as recorder:
+        try:
+            stack.wait(lambda: "recorder" in stack.diagnostics, each=walker(stack))
+            assert_walking(stack, "go2-parkour")
+        finally:
+            recorder.kill()
+    result = replayed(tmp_path / "bag")
+    assert (result["ticks"] > 25, result["max_action_error"] <= 1e-5) == (True, True)

@@ -8,6 +8,7 @@ import numpy as np
 
 from surefoot.bags.recording import Recording
 from surefoot.bags.report.finding import Finding, in_windows
+from surefoot.control.status import CLOSING, POLICY_CLOSING
 from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 from surefoot.hardware.survey import plain_camera
@@ -78,6 +79,7 @@ def check_stream(recording: Recording) -> Iterator[Finding]:
     sees = np.ones(len(recording), bool)
     for row, _ in recording.policies:
         sees[row:] = bool(camera_at(recording, row))
+    sees &= [not status.reason.startswith((CLOSING, POLICY_CLOSING)) for status in recording.status]  # depth ends too
     rows = np.flatnonzero(sees & (np.arange(len(recording)) >= arrivals[0])) if len(arrivals) else arrivals
     counts = np.bincount(arrivals, minlength=len(recording))
 
