@@ -18,6 +18,14 @@ stages: {hike: {steps: 12, epochs: 1, style: {batch: 16, batches: 1}}}
 benchmark: [{course: flat}]
 trials: 1
 """
+SMALL_GO2 = """\
+extends: real-cpu
+task: {terrain: {levels: 1, variants: 1}}
+stages:
+  {teach: {steps: 12, minibatches: 1}, leap: null, harden: null, polish: null, estimate: null, gate: null,
+   copy: {steps: 12, batch: 24, batches: 1, buffer: 1000}}
+benchmark: []
+"""
 
 
 def run(*command, cwd):
@@ -49,6 +57,12 @@ def test_hiking_walk_trains_exports_and_runs_in_the_control_loop(tmp_path):
     result = figures(run(ROOT / "run", *command, cwd=tmp_path))
     assert (result["steps"], result["benchmark"][0]["falls"]) == (3 * 4 * 12, 1)
     assert figures(surefoot("eval", "--policy", result["bundle"], "--course", "flat", "--trials", 1, "--json"))["falls"]
+
+
+def test_the_go2_trains_there_too(tmp_path):
+    (tmp_path / "small.yaml").write_text(SMALL_GO2)
+    command = ("train", "small.yaml", "--sim", "isaaclab", "--envs", 4, "--iterations", 1, "--json")
+    assert figures(run(ROOT / "run", *command, cwd=tmp_path))["steps"] == 2 * 4 * 12
 
 
 def test_isaac_labs_own_command_finds_the_task_and_resumes_it(tmp_path):

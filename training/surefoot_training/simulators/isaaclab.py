@@ -53,6 +53,7 @@ def _scene_cfg(model: mujoco.MjModel, joints: list[str], folder: Path, envs: int
         armature={name: model.joint(name).armature.item() for name in joints},
         joint_effort_limit={name: float(model.actuator(name).forcerange[1]) for name in joints},
     )
+    within_limits = {name: float(model.joint(name).range.mean()) for name in joints}  # until the first reset
     scene = InteractiveSceneCfg(num_envs=envs, env_spacing=0.0)
     scene.ground = AssetBaseCfg(
         prim_path="/World/ground", spawn=UsdFileCfg(usd_path=str(folder / "ground.usdc")), collision_group=-1
@@ -60,7 +61,7 @@ def _scene_cfg(model: mujoco.MjModel, joints: list[str], folder: Path, envs: int
     scene.robot = ArticulationCfg(
         prim_path="{ENV_REGEX_NS}/robot",
         spawn=UsdFileCfg(usd_path=str(folder / "robot.usdc"), activate_contact_sensors=True),
-        init_state=ArticulationCfg.InitialStateCfg(pos=(0, 0, 10)),
+        init_state=ArticulationCfg.InitialStateCfg(pos=(0, 0, 10), joint_pos=within_limits),
         joint_ordering=joints,
         actuators={"motors": motors},
     )
