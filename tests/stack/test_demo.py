@@ -18,6 +18,7 @@ def test_the_authors_policy_climbs_stairs(hiking):
     assert 0 < result["latency_p50_ms"] <= result["latency_p99_ms"]
 
 
+@pytest.mark.heavy
 def test_the_default_walks_the_trail():
     assert figures(surefoot("demo", "--headless", "--json", env=PRIVATE))["finished"]
 

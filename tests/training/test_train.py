@@ -52,6 +52,7 @@ def test_train_resume_export_and_eval(tmp_path):
         Trainer(recipe.model_copy(update={"seed": 1}), run)
 
 
+@pytest.mark.heavy
 def test_each_learner_learns(tmp_path):
     stages = [
         "stages={climb: null, calm: null, pace: null, descend: null, walk: {iterations: 70, envs: 256}}",
