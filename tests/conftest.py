@@ -15,6 +15,11 @@ QUIET = [
     "--disable-quic",
     "--enable-unsafe-swiftshader",
 ]
+# With no GPU, a 3-D view that draws without a break leaves the page no time to answer.
+FEW_FRAMES = """
+window.requestAnimationFrame = draw => setTimeout(() => draw(performance.now()), 1000);
+window.cancelAnimationFrame = clearTimeout;
+"""
 ON_ROS = ("stack", "hardware")
 
 
@@ -62,7 +67,8 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=without_ros())
         page = browser.new_page(viewport={"width": 1000, "height": 760})
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(120_000)
+        page.add_init_script(FEW_FRAMES)
         yield page
         browser.close()
 

@@ -52,6 +52,11 @@ def assert_short_error(result, *words):
         assert word in result.stderr
 
 
+def depth_width(page):
+    """Of the depth image on show. It is replaced many times a second, so it is found and read in one call."""
+    return page.evaluate("() => document.querySelector('img[src^=blob]')?.naturalWidth ?? 0")
+
+
 def field(page, label):
     shown = "self::input[not(@type='hidden')] or self::textarea"
     return page.locator(f"xpath=//label[normalize-space()='{label}']/following::*[{shown}][1]")

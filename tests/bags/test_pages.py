@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bags.support import with_text
-from tests.support import field, figures, surefoot, without_ros
+from tests.support import depth_width, field, figures, surefoot, without_ros
 
 pytestmark = pytest.mark.heavy
 HOSTILE = "</script><img src=x onerror=alert(1)><b>{{ 7 * 7 }}</b>"
@@ -47,7 +47,7 @@ def test_view_plays_the_run(go2_bag, page):
             page.goto(next(filter(None, (re.search(r"open (http://127.0.0.1:\d+)", line) for line in cli.stderr)))[1])
             expect(field(page, "State")).to_have_value("running", timeout=60_000)
             expect(field(page, "Difference")).to_have_value("0 rad", timeout=60_000)
-            assert page.locator("img[src^='blob:']").first.evaluate("image => image.naturalWidth") > 100
+            assert any(depth_width(page) > 100 or page.wait_for_timeout(100) for _ in range(600))
         finally:
             cli.send_signal(signal.SIGINT)
         assert "max_action_error" in cli.stdout.read()

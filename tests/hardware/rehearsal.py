@@ -75,7 +75,16 @@ class Rehearsal(Stack):
         if "stand_in/remote" in self._publishers:
             self.publish("stand_in/remote", Joy(axes=Remote().axes, buttons=Remote().buttons))
         self.set(press=buttons)
+        self.catch_up()
         self.pass_time(0.4)
+        self.catch_up()
+
+    def press_until(self, buttons, mode):
+        """Time waits for a node only once it has answered, so a driver that has just started can miss a press."""
+        started_s = self.time_s
+        while self.mode != mode:
+            assert self.time_s - started_s < 60, self.log
+            self.press(buttons)
 
     def sticks(self, forward=0.6, turn=0.0):
         def hold():

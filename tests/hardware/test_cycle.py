@@ -18,15 +18,15 @@ def test_a_g1_is_armed_walked_up_stairs_swapped_sat_down_and_handed_back(rehears
     run = rehearse(course="stairs_up:rise=0.15,steps=6").launch(policies="g1-balance")
     for kind, topic in ((Joy, "joy"), (Imu, "imu/torso"), (BatteryState, "battery_state")):
         run.watch(kind, topic)
-    run.press("L2+B")
-    assert (run.mode, run.robot["factory"], run.robot["commanded"]) == ("damping", "ai", False)
+    run.press_until("L2+B", "damping")
+    assert (run.robot["factory"], run.robot["commanded"]) == ("ai", False)
 
     run.arm("standing")
     assert (run.robot["factory"], run.robot["motors"], run.robot["hoisted"]) == ("", "stiff", True)
     run.arm("running")
     run.wait(lambda: run.pose[0] > 3.8, 15, lambda: run.sticks(turn=-run.pose[2] - 0.5 * run.pose[1])())
     run.press("B")
-    assert run.mode == "stopping"
+    run.until("stopping")
     assert run.height > 0.9 + 0.65
     assert run.latest["battery_state"].percentage == pytest.approx(0.9)
     assert {"joy", "imu/torso"} <= set(run.latest)
@@ -35,7 +35,7 @@ def test_a_g1_is_armed_walked_up_stairs_swapped_sat_down_and_handed_back(rehears
         run.press("R1+Right")
         run.wait(lambda: f"now running {name}" in run.log)  # noqa: B023
     run.press("R1+Select")
-    assert "not at rest" in run.log
+    run.wait(lambda: "not at rest" in run.log)
     assert run.worst_tilt < 0.5
     run.press("R1+Down")
     run.until("damping", 12)
@@ -43,16 +43,14 @@ def test_a_g1_is_armed_walked_up_stairs_swapped_sat_down_and_handed_back(rehears
     assert run.height < 0.9 + 0.3
     run.press("R1+Select")
     run.wait(lambda: run.robot["factory"] == "ai")
-    assert run.mode == "passive"
+    run.until("passive")
     assert run.robot["longest_hold_s"] <= 0.04
 
 
 def test_a_go2_stands_up_and_lies_down(rehearse):
     run = rehearse(robot="go2").launch(policy="none")
     assert run.height > 0.25
-    run.set(press="R1+Start")
-    while run.mode != "standing_up":
-        run.press("R1+Start")
+    run.press_until("R1+Start", "standing_up")
     assert (run.robot["factory"], run.height < 0.15) == ("", True)
     run.until("standing", 4)
     run.pass_time(0.5)

@@ -88,6 +88,11 @@ class Stack:
                 each()
             self._executor.spin_once(0.05)
 
+    def catch_up(self):
+        """Each spin takes one message, so older news than the clock's may still be waiting."""
+        for _ in range(2 * len(list(self.node.subscriptions))):
+            self._executor.spin_once(0)
+
     def pass_time(self, seconds, each=None):
         until_s = self.time_s + seconds
         self.wait(lambda: self.time_s >= until_s, each=each)

@@ -4,7 +4,7 @@ import cv2
 import psutil
 import pytest
 
-from tests.support import field
+from tests.support import depth_width, field
 
 pytestmark = pytest.mark.heavy
 
@@ -20,7 +20,7 @@ def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(url)
     stack.wait(lambda: field(page, "State").input_value() == "running")
-    stack.wait(lambda: page.locator("img[src^='blob:']").first.evaluate("image => image.naturalWidth") > 100)
+    stack.wait(lambda: depth_width(page) > 100)
     page.screenshot(path=tmp_path / "page.png")
     assert cv2.imread(str(tmp_path / "page.png"))[:, :600].std() > 15
 

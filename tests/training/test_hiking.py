@@ -15,7 +15,8 @@ from surefoot.terrain.catalog import plan_course
 from surefoot_training.algorithms.style import MotionPrior, reference_windows
 from surefoot_training.checkpoint import Checkpoint
 from surefoot_training.export import export
-from surefoot_training.motions.planner import GAITS, Planner
+from surefoot_training.motions.gaits import gaits_of
+from surefoot_training.motions.planner import Planner
 from surefoot_training.recipe import load_recipe
 from surefoot_training.tasks.rewards import REWARDS
 from surefoot_training.trainer import Trainer
@@ -142,7 +143,7 @@ def test_the_prior_learns_to_pay_for_the_reference_and_its_mirror_image(tmp_path
 def test_a_robot_that_moves_as_the_reference_gives_its_states(tmp_path):
     env = trainer(tmp_path, only("rough"), envs=1).make_env("hike", 0)
     env.reset()
-    clip, batch = Planner(env.spec.description).plan(GAITS["run"][0]), env.simulator._batch
+    clip, batch = Planner(env.spec.description).plan(gaits_of(env.spec.description)["run"][0]), env.simulator._batch
     rows = np.hstack([clip.position, clip.rotation.as_quat(scalar_first=True), clip.joints])
     for before, row in pairwise(rows[:11]):
         batch.bind("qpos")[0] = row

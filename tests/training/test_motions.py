@@ -10,7 +10,8 @@ from surefoot.errors import SurefootError
 from surefoot.robots import G1
 from surefoot.robots.model import build_spec
 from surefoot_training.motions.files import read_clips
-from surefoot_training.motions.planner import GAITS, Gait, Planner
+from surefoot_training.motions.gaits import Walk, gaits_of
+from surefoot_training.motions.planner import Planner
 
 MODEL = build_spec(G1).compile()
 
@@ -25,7 +26,7 @@ def poses(clip, read):
 
 @pytest.fixture(scope="module")
 def walk():
-    return Planner(G1).plan(Gait(0.6, 1.0, turn_rad_s=0.4))
+    return Planner(G1).plan(Walk(0.6, 1.0, turn_rad_s=0.4))
 
 
 def gmr(clip):
@@ -42,10 +43,10 @@ def assert_same(clips, clip, tolerance=1e-5):
     assert (found.rotation.inv() * clip.rotation[:count]).magnitude().max() < tolerance
 
 
-@pytest.mark.parametrize("name", GAITS)
+@pytest.mark.parametrize("name", gaits_of(G1))
 def test_planned_gaits_keep_their_feet_planted_and_their_joints_in_range(name):
     planner = Planner(G1)
-    for gait in GAITS[name]:
+    for gait in gaits_of(G1)[name]:
         clip = planner.plan(gait)
         soles = poses(clip, lambda data: [data.site(foot.link).xpos for foot in G1.feet])
         times, states = 0.02 * np.arange(len(soles)), clip.states()
@@ -97,14 +98,14 @@ def table(gait):
 
 @pytest.mark.parametrize("style", [{}, {"newline": "\r\n", "encoding": "utf-8-sig", "delimiter": ", "}])
 def test_a_csv_at_30_hz_is_resampled(tmp_path, walk, style):
-    gait = Gait(0.6, 1.0, turn_rad_s=0.4)
+    gait = Walk(0.6, 1.0, turn_rad_s=0.4)
     np.savetxt(tmp_path / "a.csv", table(gait), **{"delimiter": ","} | style)
     arms_only = type(walk)(walk.position, walk.rotation, gait.arms(0.02 * np.arange(len(walk.joints)), G1))
     assert_same(read_clips(tmp_path / "a.csv", G1), arms_only, 0.003)
 
 
 def spoiled(columns, change):
-    rows = table(Gait(0.6, 1.0))
+    rows = table(Walk(0.6, 1.0))
     rows[:, columns] = change(rows[:, columns])
     return rows
 
@@ -112,9 +113,9 @@ def spoiled(columns, change):
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        (table(Gait(0.6, 1.0)), {"delimiter": ";"}, "commas"),
-        (table(Gait(0.6, 1.0)), {"header": "x,y,z", "comments": ""}, "no header"),
-        (table(Gait(0.6, 1.0))[:, :30], {}, "29 joints"),
+        (table(Walk(0.6, 1.0)), {"delimiter": ";"}, "commas"),
+        (table(Walk(0.6, 1.0)), {"header": "x,y,z", "comments": ""}, "no header"),
+        (table(Walk(0.6, 1.0))[:, :30], {}, "29 joints"),
         (np.zeros((0, 36)), {}, "fewer than two frames"),
         (spoiled(slice(7, None), np.degrees), {}, "radians"),
         (spoiled(slice(3, 7), lambda q: Rotation.from_quat(q).as_quat(scalar_first=True)), {}, "xyzw"),

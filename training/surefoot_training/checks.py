@@ -3,10 +3,11 @@
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import load_bundle
 from surefoot.policy.spec import PolicySpec
-from surefoot.robots import get_robot
 from surefoot.settings import unknown
+from surefoot_training.algorithms.held import shares_frames
 from surefoot_training.algorithms.style import reference_windows
 from surefoot_training.config import PpoStage, Recipe, ReplayStage, TaskConfig
+from surefoot_training.models.encoders import ENCODERS
 from surefoot_training.recipe import policy_spec, stage_tasks
 from surefoot_training.tasks.course_tiles import course_tiles
 from surefoot_training.tasks.mentor import check_mentor
@@ -50,11 +51,13 @@ def _stage_problem(stage: PpoStage | ReplayStage, task: TaskConfig, recipe: Reci
     if recipe.policy.memory and (stage.keep_encoder or getattr(stage, "style", None)):
         return "policy.memory goes with neither `keep_encoder` nor `style`"
     if isinstance(stage, ReplayStage):
+        if stage.heights and not shares_frames(stage, recipe.policy):
+            return "`heights` is for an `imitation` stage that trains the encoder of a camera with a `hold`"
+        if shares_frames(stage, recipe.policy) and stage.steps <= recipe.policy.camera.hold:  # type: ignore[union-attr]
+            return "`steps` must be more than policy.camera.hold"
         return _replay_problem(stage, task)
     if stage.gate and not (recipe.policy.memory and stage.learn == "policy"):
         return "`gate` is for a `policy` stage, and needs policy.memory"
-    if stage.style and not get_robot(recipe.robot).is_biped:
-        return "the motion prior is for a robot with two feet"
     if stage.style and not any(stage.style.motions.values()):
         return "no motion has a share"
     if stage.keep_encoder and recipe.policy.symmetry == "augment":
@@ -67,6 +70,8 @@ def check_recipe(recipe: Recipe) -> None:
     for name, stage in recipe.stages.items():
         if problem := _task_problem(tasks[name], spec) or _stage_problem(stage, tasks[name], recipe):
             raise SurefootError(f"recipe {recipe.name}, stage {name}: {problem}")
+    if recipe.policy.encoder not in ENCODERS:
+        raise SurefootError(f"recipe {recipe.name}: {unknown('encoder', recipe.policy.encoder, ENCODERS)}")
     if recipe.policy.memory and (recipe.policy.symmetry == "phase" or not spec.camera):
         raise SurefootError(f"recipe {recipe.name}: policy.memory needs a camera, and not `symmetry: phase`")
     if not any(stage.learn in ("policy", "imitation") for stage in stages):

@@ -11,6 +11,7 @@ from surefoot.settings import Interval, Settings
 Probability = Annotated[float, Field(ge=0, le=1)]
 Body = Literal["driven", "waist", "full"]
 Layers = Annotated[tuple[Annotated[int, Field(ge=1)], ...], Field(min_length=1)]
+Width = Annotated[int, Field(ge=2)]
 Gains = dict[str, tuple[float, float]]  # kp and kd, by a regular expression over joint names
 
 
@@ -74,6 +75,7 @@ class DepthNoise(Settings):
     valid_range_m: Interval = (0.2, 3.0)
     hole_share: Interval = (0.0, 0.15)
     white_share: Probability = 0.01
+    salt_share: Probability = 0.0  # of single pixels that read the farthest depth
     out_of_distribution: Probability = 0.003
     pitch_rad: float = Field(0.06, ge=0)
     roll_yaw_rad: float = Field(0.02, ge=0)
@@ -137,6 +139,19 @@ class Memory(Settings):
     state: int = Field(16, ge=4, multiple_of=4)
 
 
+class Volume(Settings):
+    """The volumetric encoder's sizes."""
+
+    cell: Literal[8, 16] = 8  # pixels to a voxel
+    cnn: tuple[Width, Width] = (32, 64)
+    channels: Width = 16  # of each voxel
+    depth: Width = 6
+    fused: Width = 32
+    head: tuple[Width, Width] = (128, 64)
+    kernel: Literal[1, 3] = 3
+    reconstruction: float = Field(0.01, ge=0)  # the weight of its loss
+
+
 class PolicyConfig(Settings):
     driven: str  # a regular expression over joint names
     held_gains: Gains = Field(default_factory=dict)
@@ -154,7 +169,8 @@ class PolicyConfig(Settings):
     # `augment` adds mirrored samples, which doubles the cost of a PPO update but covers standing too.
     symmetry: Literal["phase", "augment", "none"] = "phase"
     layers: Layers = (256, 128)
-    encoder: Literal["strided", "pooled"] = "strided"  # `pooled` is the Hiking paper's
+    encoder: str = "strided"
+    volume: Volume = Volume()
     activation: Literal["swish", "elu"] = "swish"  # swish learns as ELU does, and is faster on a CPU
     experts: int = Field(1, ge=1)  # each has `layers`
     gate_layers: Layers = (256,)
@@ -164,6 +180,7 @@ class PolicyConfig(Settings):
     discriminator_layers: Layers = (1024, 512)
     critic_layers: Layers = (192, 96)
     teacher_layers: Layers = (256, 128, 64)
+    teacher_knows_dynamics: bool = False  # friction, payload, centre of mass, gains and delay
     attention: Attention | None = None  # for the teacher
     memory: Memory | None = None  # between the observation and `layers`
     estimator: Literal["resnet", "mlp"] = "resnet"  # the MLP sees one frame
@@ -226,6 +243,7 @@ class ReplayStage(Stage):
     buffer: int = Field(200_000, ge=1)
     batch: int = Field(512, ge=1)
     batches: int = Field(24, ge=1)  # in each iteration
+    heights: float = Field(0.0, ge=0)  # the weight of also learning the ground's heights, as the teacher is told them
     teacher_drives: int = Field(0, ge=0)  # iterations at the start
     teacher: str | None = None  # a bundle, to imitate in place of the run's own teacher
     except_on: tuple[str, ...] = ()  # kinds of terrain where the run's own teacher is imitated all the same

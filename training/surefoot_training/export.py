@@ -24,7 +24,7 @@ from surefoot_training.models.deployed import deployed
 from surefoot_training.models.networks import Networks
 from surefoot_training.recipe import policy_spec
 
-OPSET = 18  # ONNX Runtime 1.19, the newest on some robots, loads it
+OPSET = 20  # the first that samples volumes; ONNX Runtime 1.19, the newest on some robots, loads it
 IR_VERSION = 9
 TOLERANCE = 1e-4
 VERIFIED_SAMPLES = 50

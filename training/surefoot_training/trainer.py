@@ -16,6 +16,7 @@ from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.robots.state import TICK_S
 from surefoot_training import cluster
+from surefoot_training.algorithms.held import HeldImitation, shares_frames
 from surefoot_training.algorithms.ppo import PpoLearner
 from surefoot_training.algorithms.replay import REPLAY_LEARNERS, ReplayLearner
 from surefoot_training.algorithms.sequences import GatedPpo, SequenceImitation
@@ -120,10 +121,12 @@ class Trainer:
             groups |= {"estimator"}
         if isinstance(stage, PpoStage):
             groups |= {*networks.critic.groups, *(["style"] if stage.style else [])}
+        elif stage.heights:
+            groups |= {"map"}
         if stage.learn == "estimator":
             groups |= {"estimator", "velocity"}
         advised = isinstance(stage, ReplayStage) or self.tasks[name].commands.escort or self.recipe.policy.memory
-        return groups | ({"teacher"} if advised else set())
+        return groups | ({*networks.teacher.groups} if advised else set())
 
     def make_env(self, name: str, seed: int) -> WalkingEnv:
         stage, policy, groups = self.recipe.stages[name], self.recipe.policy, self._groups(name)
@@ -155,6 +158,8 @@ class Trainer:
             learner = (GatedPpo if gated else SequenceImitation)(stage, env, self.networks)  # type: ignore[arg-type]
         elif isinstance(stage, PpoStage):
             learner = PpoLearner(stage, env, self.networks, self.recipe.policy.symmetry == "augment")
+        elif shares_frames(stage, self.recipe.policy):
+            learner = HeldImitation(stage, env, self.networks, self.recipe.policy.symmetry == "augment")
         else:
             learner = REPLAY_LEARNERS[stage.learn](stage, env, self.networks)
         if name in self.checkpoint.iterations and self.checkpoint.optimizer:

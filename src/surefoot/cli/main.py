@@ -11,7 +11,7 @@ from surefoot.commandline import Parser, add_json, at_least, exit_with
 from surefoot.errors import SurefootError
 
 POLICY = "a shipped name or a bundle's folder"
-SPEED = "m/s (default: 0.6, or 1.0 for a Go2)"
+SPEED = "m/s (default: the robot's own)"
 COURSE = "a name with parameters, like stairs_up:rise=0.2, or a YAML file"
 
 
@@ -25,9 +25,9 @@ def _parser() -> Parser:
         return sub
 
     demo = command("demo", "ros:demo", "walk a course in simulation with the ROS 2 stack, and show it in a browser")
-    demo.add_argument("--robot", help="default: g1")
+    demo.add_argument("--robot", help="g1, go2 or a1 (default: g1)")
     demo.add_argument("--policy", help=f"{POLICY} (default: the robot's own)")
-    demo.add_argument("--course", help=f"{COURSE} (default: trail, or parkour for a Go2)")
+    demo.add_argument("--course", help=f"{COURSE} (default: the robot's demo)")
     demo.add_argument("--condition", help="noise and disturbances (default: sensors)")
     demo.add_argument("--speed", type=float, help=SPEED)
     demo.add_argument("--seed", type=at_least(0))

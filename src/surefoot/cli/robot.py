@@ -30,6 +30,7 @@ def _open_camera(args: Namespace) -> survey.Source:
 
 def doctor(args: Namespace) -> int:
     robot = get_robot(args.robot)
+    robot.require_sdk()
     check_camera(args.camera)
     with contextlib.suppress(SurefootError):  # its absence is a finding
         require_ros()
@@ -45,6 +46,7 @@ def doctor(args: Namespace) -> int:
 
 def calibrate(args: Namespace) -> None:
     robot = get_robot(args.robot)
+    robot.require_sdk()
     if check_camera(args.camera) == "none":
         raise SurefootError("calibrating needs the camera")
     path, blank = calibration_path(args.out, robot), Calibration(robot=robot.name)

@@ -6,7 +6,6 @@ from surefoot.errors import SurefootError
 from surefoot.hardware.sdk import connect
 from surefoot.robots import Robot
 
-DEFAULT_MODE = {"g1": "ai", "go2": "normal"}
 _TIMEOUT_S = 3.0
 _ATTEMPTS = 8
 _LIE_DOWN_S = 3.0
@@ -23,7 +22,7 @@ class Factory:
         for client in filter(None, (self._switcher, self._sport)):
             client.SetTimeout(_TIMEOUT_S)
             client.Init()
-        self._found = DEFAULT_MODE[robot.name]
+        self._found = robot.require_sdk().factory_mode
 
     def mode(self) -> str:
         """The name of the controller that is on, or nothing."""

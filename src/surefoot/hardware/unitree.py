@@ -14,7 +14,6 @@ from surefoot.hardware.variants import absent_joints
 from surefoot.robots import Robot
 from surefoot.robots.state import JointTargets, RobotState
 
-FAMILY = {"g1": "hg", "go2": "go"}
 STATE_TOPIC, COMMAND_TOPIC = "rt/lowstate", "rt/lowcmd"
 TORSO_TOPIC, BATTERY_TOPIC = "rt/secondary_imu", "rt/lf/bmsstate"
 GO_HEADER, GO_LOW_LEVEL = [0xFE, 0xEF], 0xFF
@@ -24,7 +23,7 @@ IMU_TIMEOUT_S = 0.1
 class StateReader:
     def __init__(self, robot: Robot, interface: str, domain: int) -> None:
         self._robot, self._where = robot, f"interface {interface}, DDS domain {domain}"
-        participant, family = connect(interface, domain), FAMILY[robot.name]
+        participant, family = connect(interface, domain), robot.require_sdk().family
         self._states = Reader(participant, STATE_TOPIC, message_type(family, "LowState"))
         self._commands = Reader(participant, COMMAND_TOPIC, message_type(family, "LowCmd"))
         self._is_hg = family == "hg"
@@ -91,7 +90,7 @@ class StateReader:
 
 class MotorWriter:
     def __init__(self, robot: Robot, interface: str, domain: int, variant: int) -> None:
-        participant, family = connect(interface, domain), FAMILY[robot.name]
+        participant, family = connect(interface, domain), robot.require_sdk().family
         from unitree_sdk2py.utils.crc import CRC
 
         self._crc, self._message = CRC(), new_message(family, "LowCmd")

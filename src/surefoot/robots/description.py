@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 
 Vector = tuple[float, float, float]
@@ -82,6 +83,14 @@ class Posture:
     stands_unaided: bool  # on fixed targets, with no hoist
 
 
+@dataclass(frozen=True)
+class Sdk:
+    """How unitree_sdk2 reaches the robot."""
+
+    family: Literal["hg", "go"]  # of its messages
+    factory_mode: str  # the factory controller that it starts with
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     name: str
@@ -100,6 +109,12 @@ class Robot:
     fallback_policy: str | None
     speed_m_s: float  # towards a goal, unless another is asked for
     demo_course: str
+    sdk: Sdk | None = None  # with none, it runs in simulation only
+
+    def require_sdk(self) -> Sdk:
+        if not self.sdk:
+            raise SurefootError(f"the {self.name} does not speak unitree_sdk2, so it runs in simulation only")
+        return self.sdk
 
     @property
     def is_biped(self) -> bool:

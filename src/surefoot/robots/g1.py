@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from surefoot.robots.description import CameraMount, Capsule, Foot, Imu, Joint, Posture, Robot
+from surefoot.robots.description import CameraMount, Capsule, Foot, Imu, Joint, Posture, Robot, Sdk
 
 # Torque limit, velocity limit and rotor inertia of each motor type. Two small motors in parallel drive
 # the ankles and the waist's roll and pitch.
@@ -97,4 +97,5 @@ G1 = Robot(
     fallback_policy="g1-balance",
     speed_m_s=0.6,
     demo_course="trail",
+    sdk=Sdk("hg", "ai"),
 )

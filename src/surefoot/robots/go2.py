@@ -1,6 +1,6 @@
 """The Unitree Go2."""
 
-from surefoot.robots.description import CameraMount, Capsule, Foot, Imu, Joint, Posture, Robot
+from surefoot.robots.description import CameraMount, Capsule, Foot, Imu, Joint, Posture, Robot, Sdk
 
 _LEGS = ("FR", "FL", "RR", "RL")
 _MOTOR = (23.7, 30.1, 0.01)
@@ -46,4 +46,5 @@ GO2 = Robot(
     fallback_policy=None,
     speed_m_s=1.0,
     demo_course="parkour",
+    sdk=Sdk("go", "normal"),
 )

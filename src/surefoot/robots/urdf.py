@@ -23,6 +23,10 @@ def _data_dir() -> Path:
 def read_urdf(robot: Robot) -> ET.Element:
     """The URDF, with its meshes as file:// addresses."""
     root = ET.parse(_data_dir() / "robots" / robot.urdf).getroot()
+    # Some files hang the base from a link with no mass.
+    for joint in root.findall(f"joint/child[@link='{robot.base_link}']/.."):
+        root.remove(root.findall(f"link[@name='{joint.findall('parent')[0].attrib['link']}']")[0])
+        root.remove(joint)
     for mesh in root.iter("mesh"):
         mesh.set("filename", mesh.attrib["filename"].replace("package://example-robot-data", f"file://{_data_dir()}"))
     return root
@@ -67,7 +71,7 @@ def read_links(robot: Robot) -> list[Link]:
     """Parents come before their children."""
     root = read_urdf(robot)
     colors = {material.get("name"): _numbers(material, "color", "rgba") for material in root.findall("material")}
-    # Collada needs another library and takes seconds to load, so the Go2 is drawn by its convex hulls.
+    # Collada needs another library and takes seconds to load, so such a robot is drawn by its convex hulls, if any.
     shapes = "collision" if any(mesh.attrib["filename"].endswith(".dae") for mesh in root.iter("mesh")) else "visual"
 
     def visuals(name: str) -> list[Visual]:

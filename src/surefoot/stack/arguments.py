@@ -14,7 +14,7 @@ from surefoot.errors import SurefootError
 from surefoot.hardware import realsense, sdk
 from surefoot.hardware.calibration import load_calibration
 from surefoot.policy.bundle import Bundle, load_bundle
-from surefoot.robots import Robot, get_robot
+from surefoot.robots import ROBOTS, Robot, get_robot
 from surefoot.settings import Settings, unknown, validate
 
 BAD_INPUT_EXIT = 2
@@ -56,7 +56,7 @@ def check_camera(name: str) -> str:
 
 
 class Arguments(Settings):
-    robot: str = Field("g1", description="g1 or go2")
+    robot: str = Field("g1", description=", ".join(ROBOTS))
     namespace: str = Field("", pattern=f"^(/?{_NAME}(/{_NAME})*)?$", description="for all nodes and topics")
 
     @classmethod
@@ -81,7 +81,7 @@ class Arguments(Settings):
 class StackArguments(Arguments):
     policy: str = Field("auto", description="a shipped name, a bundle's folder, or auto for the robot's default")
     fallback: str = Field("auto", description="the blind policy that takes over if the policy node fails; or none")
-    speed: float = Field(gt=0, description="towards a goal, in m/s; auto is 0.6, or 1.0 for a Go2")
+    speed: float = Field(gt=0, description="towards a goal, in m/s; auto is the robot's own")
     joystick: str = Field("xbox", description="xbox, playstation, unitree, or a YAML file")
     record: bool = Field(False, description="write the run to a bag")
     bag: str = Field("auto", min_length=1, description="the bag's new folder; auto is one in ~/surefoot_bags")
@@ -105,7 +105,7 @@ class StackArguments(Arguments):
 
 
 class WorldArguments(Arguments):
-    course: str = Field(description="a name with parameters, or a YAML file; auto is trail, or parkour for a Go2")
+    course: str = Field(description="a name with parameters, or a YAML file; auto is the robot's demo")
     condition: str = Field("sensors", description="noise and disturbances")
     seed: int = Field(0, ge=0, lt=2**63, description="for the course and the noise")
     viewer: bool = Field(False, description="serve the browser page on 127.0.0.1")
@@ -142,6 +142,7 @@ class StandInArguments(WorldArguments):
     lockstep: bool = Field(False, description="wait for a stack that is launched with use_sim_time:=true")
 
     def check(self, robot: Robot) -> None:
+        robot.require_sdk()
         super().check(robot)
         sdk.check_libraries()
 
@@ -164,6 +165,7 @@ class OnboardArguments(StackArguments):
         return [name.strip() for name in self.policies.split(",") if name.strip()]
 
     def check(self, robot: Robot) -> None:
+        robot.require_sdk()
         sdk.check_interface(self.interface)
         super().check(robot)
         load_calibration(self.calibration, robot)

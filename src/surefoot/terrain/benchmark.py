@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
@@ -22,6 +23,8 @@ _AFTER_M = 4.0
 class Design(Settings):
     """A course's parameters."""
 
+    # Some parameters' easiest and hardest values. A course that has them is also a kind of training terrain.
+    curriculum: ClassVar[dict[str, tuple[float, float]]] = {}
     jitter: float = Field(0.0, ge=0, le=1)  # the first obstacle is up to this much nearer or further
 
     def build(self, rng: Generator, run_up_m: float) -> Course:
@@ -33,8 +36,14 @@ class Design(Settings):
         """With its first obstacle at `x`."""
         raise NotImplementedError
 
+    @classmethod
+    def graded(cls, difficulty: float) -> "Design":
+        """At a difficulty from 0 to 1."""
+        sizes = {name: easy + (hard - easy) * difficulty for name, (easy, hard) in cls.curriculum.items()}
+        return cls.model_validate(sizes)
 
-def _straight(
+
+def straight(
     levels: Sequence[tuple[float, float]],
     goal_x: float,
     obstacles: Sequence[tuple[float, float]],
@@ -53,7 +62,7 @@ class Flat(Design):
     length: float = Field(4.0, ge=2, le=1000)
 
     def lay_out(self, x: float, rng: Generator) -> Course:
-        return _straight([], x - FIRST_X + self.length, [])
+        return straight([], x - FIRST_X + self.length, [])
 
 
 class StairsUp(Design):
@@ -64,7 +73,7 @@ class StairsUp(Design):
     def _stairs(self, x: float, rise: float) -> Course:
         end = x + self.steps * self.tread
         levels = [(x + step * self.tread, (step + 1) * rise) for step in range(self.steps)]
-        return _straight(levels, end + 0.7, [(x, end - self.tread)], lowest_z=min(0.0, rise * self.steps))
+        return straight(levels, end + 0.7, [(x, end - self.tread)], lowest_z=min(0.0, rise * self.steps))
 
     def lay_out(self, x: float, rng: Generator) -> Course:
         return self._stairs(x, self.rise)
@@ -79,7 +88,7 @@ class Platform(Design):
     height: float = Field(0.32, gt=0, le=1.5)
 
     def lay_out(self, x: float, rng: Generator) -> Course:
-        return _straight([(x, self.height), (x + 1.5, 0.0)], x + 2.7, [(x, x + 1.5)])
+        return straight([(x, self.height), (x + 1.5, 0.0)], x + 2.7, [(x, x + 1.5)])
 
 
 class Gap(Design):
@@ -88,7 +97,7 @@ class Gap(Design):
     def lay_out(self, x: float, rng: Generator) -> Course:
         gaps = [(start, start + self.width) for start in (x, x + self.width + 1.5)]
         levels = [level for start, end in gaps for level in ((start, -PIT_DEPTH_M), (end, 0.0))]
-        return _straight(levels, x + 2.5 + 2 * self.width, gaps)
+        return straight(levels, x + 2.5 + 2 * self.width, gaps)
 
 
 def _hill(x: float, y: float, run: float, angle: float, width: float) -> list[Box]:
@@ -104,7 +113,7 @@ class Slope(Design):
     angle: float = Field(0.3, gt=0, le=0.8)
 
     def lay_out(self, x: float, rng: Generator) -> Course:
-        return _straight([], x + 8, [(x, x + 7)], _hill(x, 0, 3, self.angle, WIDTH[1] - WIDTH[0]))
+        return straight([], x + 8, [(x, x + 7)], _hill(x, 0, 3, self.angle, WIDTH[1] - WIDTH[0]))
 
 
 class Rough(Design):
@@ -113,7 +122,7 @@ class Rough(Design):
         heights = 0.1 * perlin((round((WIDTH[1] - WIDTH[0]) / cell) + 1, round(length / cell) + 1), 8, rng)
         heights[:, 0] = heights[:, -1] = 0
         levels = [(x, -0.05), (x + length, 0.0)]
-        return _straight(levels, x + 6.5, [(x, x + 6.5)], field=HeightField((x, WIDTH[0]), cell, heights))
+        return straight(levels, x + 6.5, [(x, x + 6.5)], field=HeightField((x, WIDTH[0]), cell, heights))
 
 
 class SmallBoxes(Design):
@@ -128,7 +137,7 @@ class SmallBoxes(Design):
         for row, column in np.argwhere(filled):
             near, left = x + row * size, WIDTH[0] + column * size + offsets[row] - size / 2
             boxes.append(block((near, near + size), (left, left + size), rng.uniform(0.1, 0.3), -0.1))
-        return _straight([], x + 5, [(x, x + 4)], boxes)
+        return straight([], x + 5, [(x, x + 4)], boxes)
 
 
 class Stones(Design):
@@ -139,7 +148,7 @@ class Stones(Design):
             for near in x + 0.15 + pitch * np.arange(7)
             for middle in pitch * np.arange(-7, 8)
         ]
-        return _straight([(x, -PIT_DEPTH_M), (x + 4, 0.0)], x + 5, [(x, x + 4)], stones)
+        return straight([(x, -PIT_DEPTH_M), (x + 4, 0.0)], x + 5, [(x, x + 4)], stones)
 
 
 class Stakes(Design):
@@ -151,7 +160,7 @@ class Stakes(Design):
             for side in (-1, 1)
             for turn in (0, math.pi / 4)
         ]
-        return _straight([(x, -PIT_DEPTH_M), (x + 4, 0.0)], x + 5, [(x, x + 4)], posts)
+        return straight([(x, -PIT_DEPTH_M), (x + 4, 0.0)], x + 5, [(x, x + 4)], posts)
 
 
 class Trail(Design):

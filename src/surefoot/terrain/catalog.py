@@ -10,9 +10,10 @@ from surefoot.settings import parse_parameters, unknown
 from surefoot.terrain.benchmark import WALKS
 from surefoot.terrain.course import Course
 from surefoot.terrain.course_file import CourseFile
+from surefoot.terrain.footholds import FOOTHOLDS
 from surefoot.terrain.parkour import PARKOUR
 
-DESIGNS = {**WALKS, **PARKOUR}
+DESIGNS = {**WALKS, **PARKOUR, **FOOTHOLDS}
 
 
 class CoursePlan(Protocol):

@@ -8,9 +8,18 @@ import viser
 
 from surefoot.geometry import Array
 from surefoot.robots import Robot
+from surefoot.robots.description import Capsule
 from surefoot.robots.urdf import read_links
 
 _EYE_OFFSET_M = np.array([-1.3, -2.9, 1.0])
+_GREY = (180, 180, 180)
+
+
+def _capsule_mesh(capsule: Capsule) -> trimesh.Trimesh:
+    axis = np.subtract(capsule.end_m, capsule.start_m)
+    pose = trimesh.geometry.align_vectors((0, 0, 1), axis)
+    pose[:3, 3] = capsule.start_m + axis / 2
+    return trimesh.creation.capsule(np.linalg.norm(axis), capsule.radius_m, (12, 12), pose)
 
 
 class Figure:
@@ -19,7 +28,8 @@ class Figure:
         self._base = scene.add_frame("/robot", show_axes=False, position=self._focus)
         self._joints = []
         paths: dict[str, str] = {}
-        for link in read_links(robot):
+        links = read_links(robot)
+        for link in links:
             paths[link.name] = path = f"{paths[link.parent]}/{link.name}" if link.parent else "/robot"
             if link.parent:
                 frame = scene.add_frame(path, show_axes=False, position=link.position_m, wxyz=link.quaternion)
@@ -31,6 +41,10 @@ class Figure:
                     f"{path}/mesh{index}", mesh.vertices, mesh.faces, color=visual.color, flat_shading=True,
                     position=visual.position_m, wxyz=visual.quaternion,
                 )  # fmt: skip
+        if not any(link.visuals for link in links):
+            for index, capsule in enumerate(robot.capsules):
+                mesh = _capsule_mesh(capsule)
+                scene.add_mesh_simple(f"{paths[capsule.link]}/capsule{index}", mesh.vertices, mesh.faces, color=_GREY)
         server.on_client_connect(self._greet)
 
     def _greet(self, client: viser.ClientHandle) -> None:

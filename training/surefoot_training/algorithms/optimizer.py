@@ -36,20 +36,22 @@ class Muon(torch.optim.Optimizer):
         for weight in (weight for weight in group["params"] if weight.grad is not None):
             momentum = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight))
             momentum.lerp_(weight.grad, 1 - _MOMENTUM)
-            direction = _orthogonalised(weight.grad.lerp(momentum, _MOMENTUM))
+            direction = _orthogonalised(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
             weight.data.mul_(1 - group["lr"] * group["weight_decay"])
-            weight.data.add_(direction, alpha=-0.2 * max(weight.shape) ** 0.5 * group["lr"])
+            weight.data.add_(direction.view_as(weight), alpha=-0.2 * max(direction.shape) ** 0.5 * group["lr"])
 
 
 class Optimizer:
     """Muon's steps are scaled to the size of Adam's, so that one learning rate serves both."""
 
     def __init__(
-        self, networks: Sequence[nn.Module], rate: float, weight_decay: float = 0.0, muon: bool = True
+        self, networks: Sequence[nn.Module], rate: float, weight_decay: float = 0.0, muon: bool = True, kernels: bool = False
     ) -> None:
+        """With `kernels`, Muon also takes those of convolutions."""
         self._networks = nn.ModuleList(networks)
         weights = [weight for network in networks for weight in network.parameters()]
         hidden = {id(w): w for w in weights if muon and w.dim() == 2 and min(w.shape) >= _MIN_WIDTH}
+        hidden |= {id(w): w for w in weights if kernels and w.dim() > 2}
         others = [weight for weight in weights if id(weight) not in hidden]
         self._parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(others, rate, weight_decay=0, fused=True)]
         if hidden:

@@ -26,11 +26,11 @@ class ReplayBuffer:
         self._data: dict[str, Tensor] = {}
 
     def add(self, samples: dict[str, Tensor]) -> None:
-        """Their number must divide the capacity."""
         for name, values in samples.items():
             if name not in self._data:
                 self._data[name] = values.new_empty(self._capacity, *values.shape[1:])
-            self._data[name].narrow(0, self._added % self._capacity, len(values)).copy_(values)
+            rows = (self._added + torch.arange(len(values), device=values.device)) % self._capacity
+            self._data[name].index_copy_(0, rows, values)
         self._added += len(values)
 
     def sample(self, count: int) -> dict[str, Tensor]:
@@ -86,7 +86,9 @@ class ImitationLearner(ReplayLearner):
         return seen | {"action": self._networks.advice(obs), "own": ~self._env.commands.escorted}
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
-        return (cloning_loss(self._network(batch), batch["action"]) * batch["own"][:, None]).mean()
+        policy = self._networks.policy
+        loss = (cloning_loss(policy(batch), batch["action"]) * batch["own"][:, None]).mean()
+        return loss + policy.encoder.own_loss(batch["depth"]) if "depth" in batch else loss
 
 
 class ApprenticeLearner(ReplayLearner):
@@ -96,7 +98,7 @@ class ApprenticeLearner(ReplayLearner):
         super().__init__(stage, env, networks, networks.teacher)
 
     def samples(self, obs: TensorDict) -> dict[str, Tensor]:
-        return {"teacher": obs["teacher"], "action": self._networks.advice(obs)}
+        return {group: obs[group] for group in self._networks.teacher.groups} | {"action": self._networks.advice(obs)}
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         return cloning_loss(self._network(batch), batch["action"]).mean()

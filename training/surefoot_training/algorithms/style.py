@@ -13,7 +13,8 @@ from surefoot.settings import unknown
 from surefoot_training import cluster
 from surefoot_training.config import Style
 from surefoot_training.motions.files import MAX_SECONDS, read_clips
-from surefoot_training.motions.planner import GAITS, planned
+from surefoot_training.motions.gaits import gaits_of
+from surefoot_training.motions.planner import planned
 from surefoot_training.tasks.observations import STYLE_FRAMES, STYLE_TERMS, BatchHistory
 from surefoot_training.tasks.random import chance
 from surefoot_training.tasks.symmetry import Mirror
@@ -22,12 +23,12 @@ from surefoot_training.tasks.symmetry import Mirror
 def reference_windows(motion: str, spec: PolicySpec) -> Tensor:
     """Every run of STYLE_FRAMES states in a planned gait or a file, laid out as the task's `style` group."""
     robot, path = spec.description, Path(motion).expanduser()
-    if motion in GAITS:
+    if motion in gaits_of(robot):
         clips = list(planned(spec.robot, motion))
     elif path.exists() or path.suffix or "/" in motion:
         clips = read_clips(path, robot)
     else:
-        raise SurefootError(unknown("motion", motion, GAITS))
+        raise SurefootError(unknown("motion", motion, gaits_of(robot)))
     takes = [clip.states() for clip in clips if len(clip.joints) > STYLE_FRAMES]
     if not 0 < sum(len(clip.joints) for clip in clips) * TICK_S * bool(takes) <= MAX_SECONDS:
         raise SurefootError(

@@ -6,7 +6,7 @@ from tensordict import TensorDict
 from torch import Tensor, nn
 
 from surefoot.policy.spec import PolicySpec
-from surefoot_training.config import PpoStage, Recipe
+from surefoot_training.config import PpoStage, Recipe, ReplayStage
 from surefoot_training.models.attention import AttentiveTeacher
 from surefoot_training.models.estimator import VelocityNetwork
 from surefoot_training.models.policy import Model
@@ -23,23 +23,27 @@ class Networks(nn.Module):
         super().__init__()
         config, actions, size = recipe.policy, len(spec.joints), Mirror(spec, torch.device("cpu")).size
         seen = {group: size(group) for group in (["map"] if config.height_map_hz else [])}
+        told = {group: size(group) for group in ("teacher", *["dynamics"] * config.teacher_knows_dynamics)}
         self.teacher = (
             AttentiveTeacher(size("teacher"), actions, PHYSIQUES[spec.robot], config, config.attention)
             if config.attention
-            else Model({"teacher": size("teacher")}, actions, config.teacher_layers, config)
+            else Model(told, actions, config.teacher_layers, config)
         )
         if config.critic == "clean":
             self.critic = Model(
-                {"clean": size("clean")} | seen, None, config.critic_layers, config, spec.camera, config.experts
+                {"clean": size("clean")} | seen, None, config.critic_layers, config, spec, config.experts
             )
         else:
             self.critic = Model({"teacher": size("teacher"), "hidden": HIDDEN_SIZE}, None, config.critic_layers, config)
         self.policy = (
             Student(spec, config, config.memory, size("map"))
             if config.memory
-            else Model({"policy": size("policy")} | seen, actions, config.layers, config, spec.camera, config.experts)
+            else Model({"policy": size("policy")} | seen, actions, config.layers, config, spec, config.experts)
         )
         self.estimator = VelocityNetwork(spec) if spec.estimator else None
+        self.surveyor = None  # reads the ground's heights off the policy's last hidden layer
+        if any(isinstance(stage, ReplayStage) and stage.heights for stage in recipe.stages.values()):
+            self.surveyor = nn.Linear(config.layers[-1], size("map"))
         self.discriminator = None
         if any(isinstance(stage, PpoStage) and stage.style for stage in recipe.stages.values()):
             self.discriminator = MixedSequential(*MLP(size("style"), 1, config.discriminator_layers, "relu"))

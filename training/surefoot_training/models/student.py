@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from surefoot.policy.spec import Camera, PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot_training.config import Memory, PolicyConfig
+from surefoot_training.models.encoder import HeightEncoder
 from surefoot_training.models.mamba import Mamba
-from surefoot_training.models.policy import heights_from_depth
 from surefoot_training.models.precision import MixedSequential, mixed
 
 State = tuple[Tensor, ...]  # as in the bundle's `recurrent`, with a row for each robot
@@ -21,17 +21,13 @@ _NOISE = 0.2
 _WAVELENGTHS_M = (5.0, 0.45)
 
 
-class HoleAwareEncoder(nn.Module):
-    """Sees each frame as height over level ground, and where it has holes."""
+class HoleAwareEncoder(HeightEncoder):
+    """Also sees where each frame has holes."""
 
-    gain: Tensor
-    offset: Tensor
-
-    def __init__(self, camera: Camera, channels: tuple[int, int], features: int) -> None:
-        super().__init__()
+    def __init__(self, spec: PolicySpec, config: PolicyConfig, channels: tuple[int, int], features: int) -> None:
+        super().__init__(spec, config)
+        camera = self.camera
         self._hole = camera.output_range[0] + 1e-3
-        for name, values in zip(("gain", "offset"), heights_from_depth(camera), strict=True):
-            self.register_buffer(name, values)
         cells = math.prod(math.ceil(size // 2 / 2) for size in camera.shape)
         self.layers = MixedSequential(
             *(nn.Conv2d(2 * camera.frames, channels[0], 4, stride=2, padding=1), nn.ReLU()),
@@ -42,7 +38,7 @@ class HoleAwareEncoder(nn.Module):
     def forward(self, depth: Tensor) -> Tensor:
         depth = depth.float()
         holes = (depth < self._hole).float()
-        return self.layers(torch.cat([torch.addcmul(self.offset, depth, self.gain) * (1 - holes), holes], 1))
+        return self.layers(torch.cat([self.heights(depth) * (1 - holes), holes], 1))
 
 
 class Student(nn.Module):
@@ -57,7 +53,7 @@ class Student(nn.Module):
         super().__init__()
         assert spec.camera is not None
         size, width, actions = spec.size(spec.observations), memory.heads * memory.head_width, len(spec.joints)
-        self.encoder = HoleAwareEncoder(spec.camera, memory.channels, width)
+        self.encoder = HoleAwareEncoder(spec, config, memory.channels, width)
         self.film = nn.Sequential(*MLP(size, 2 * width, (64,), config.activation)) if memory.film else None
         self.embed = nn.Linear(width + size, width)
         self.blocks = nn.ModuleList(

@@ -57,6 +57,8 @@ class DepthPipeline:
         depth = self._apply(self._blur, torch.where(white, min(camera.range_m[1], MAX_DEPTH_M), depth))  # 4
         (near, far), (low, high) = camera.range_m, camera.output_range
         unit = ((depth - near) / (far - near)).clamp(0, 1)  # 5
+        if noise.salt_share:
+            unit = unit.masked_fill(chance(unit, noise.salt_share), 1)
         garbled = chance(sigma_m, noise.out_of_distribution).nonzero()[:, 0]  # 6
         unit[garbled] = (0.5 + 0.25 * torch.randn_like(unit[garbled])).clamp(0, 1)
         return low + (high - low) * unit
@@ -86,6 +88,7 @@ class BatchCamera:
         self._frames = torch.zeros(envs, slots, *camera.shape, dtype=torch.float16, device=device)
         self._taken = self._all.new_zeros(envs, slots)  # by each robot's clock
         self._delay, self.age_s = torch.zeros_like(self._all), rays.new_zeros(envs)
+        self.renewed = self._all.bool()  # whose frames are not those of the last tick
         self._occluded, self._corner = self._all.bool(), rays.new_zeros(envs, 2)
         most = max(1, *(len(tile.hidden) for tile in ground.tiles))
         self._hidden = rays.new_tensor([[*tile.hidden, *[(0, 0)] * (most - len(tile.hidden))] for tile in ground.tiles])
@@ -160,6 +163,7 @@ class BatchCamera:
                 place = ids, slot[seen] % slots
                 self._frames[place], self._taken[place] = self._capture(ids), clock[ids]
         newest = (clock - self._delay) // self._every
+        self.renewed = ((clock - self._delay) % self._every == 0).index_fill_(0, fresh, True)
         self.age_s = (clock - self._taken[self._all, newest % slots]) * TICK_S
         rows = self._all[:, None] * slots + (newest[:, None] - self._ages) % slots
         return self._frames.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, rows.shape)

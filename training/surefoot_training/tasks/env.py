@@ -26,7 +26,7 @@ from surefoot_training.tasks.observations import NOISY_GROUPS, TEACHER_SCALES, B
 from surefoot_training.tasks.odometry import BatchOdometry
 from surefoot_training.tasks.penetration import EdgeCylinders
 from surefoot_training.tasks.physique import PHYSIQUES
-from surefoot_training.tasks.random import chance, draw_dynamics, spread, uniform
+from surefoot_training.tasks.random import chance, describe_dynamics, draw_dynamics, spread, uniform
 from surefoot_training.tasks.rewards import REWARDS
 from surefoot_training.tasks.step import Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
@@ -40,9 +40,9 @@ MEAN_VELOCITY_S = 0.25
 class WalkingEnv:
     """Builds the observation groups that it is asked for.
 
-    `policy`, `depth` and `map` are for the policy; `teacher`, `hidden` and `clean` for the teacher and the critics;
-    `estimator` and `velocity` for the velocity network; `style` for the motion prior. `mentor` is a bundle's action,
-    or NaN on `unmentored` kinds of terrain. `first` marks an episode's first tick.
+    `policy`, `depth` and `map` are for the policy; `teacher`, `dynamics`, `hidden` and `clean` for the teacher and
+    the critics; `estimator` and `velocity` for the velocity network; `style` for the motion prior. `mentor` is a
+    bundle's action, or NaN on `unmentored` kinds of terrain. `first` marks an episode's first tick.
     With an `estimator`, the velocity that the policy sees is the filter's.
     With `mirror_by_phase`, actors see and act in a mirror during every second step.
     """
@@ -92,7 +92,7 @@ class WalkingEnv:
         self._mirror = Mirror(spec, device) if mirror_by_phase else None
         self._mirrored = zeros.bool()
         self._all = torch.arange(envs, device=device)
-        self._tile_dynamics = zeros.new_tensor([(d.friction, d.payload_kg / 3, np.mean(d.kp_factor)) for d in dynamics])
+        self._tile_dynamics = zeros.new_tensor([describe_dynamics(drawn) for drawn in dynamics])
         self._imu_position = zeros.new_tensor(robot.imus[0].position_m)
         self._imu_velocity = zeros.new_zeros(envs, 3)
         self._actions = zeros.new_zeros(3, envs, self.num_actions)
@@ -249,7 +249,9 @@ class WalkingEnv:
             groups["teacher"] = torch.cat([seen[name] * scale for name, scale in TEACHER_SCALES.items()], 1)
         if "hidden" in self.groups:
             extra = [self._delay_s / TICK_S, self._mean_velocity[:, 0], self.commands.paused]
-            groups["hidden"] = torch.cat([self._tile_dynamics[self.ground.tile], torch.stack(extra, 1)], 1)
+            groups["hidden"] = torch.column_stack([self._tile_dynamics[self.ground.tile][:, [0, 1, 5]], *extra])
+        if "dynamics" in self.groups:
+            groups["dynamics"] = torch.column_stack([self._tile_dynamics[self.ground.tile], self._delay_s / TICK_S])
         if "velocity" in self.groups:
             groups["velocity"] = values["linear_velocity"]
         if "first" in self.groups:

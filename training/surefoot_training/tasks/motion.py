@@ -80,6 +80,11 @@ class Motion:
         return self.lowest_z - 0.02
 
     @cached_property
+    def below_feet(self) -> Tensor:
+        """The ground's height under the centre of each."""
+        return self.ground.height(*self.state.foot_position[..., :2].unbind(2))
+
+    @cached_property
     def under_feet(self) -> tuple[Tensor, ...]:
         """Ground heights under the sole, in the margin, and ahead: each (envs, feet, n)."""
         feet = self.state.foot_position

@@ -24,6 +24,7 @@ TEACHER_SCALES = {
     "scan": 2.5,
 }
 HIDDEN_SIZE = 6  # friction, payload, gains, delay, mean speed, pausing
+DYNAMICS_SIGNS = (1, 1, 1, -1, 1, 1, 1, 1)  # in a mirror: friction, payload, centre of mass, kp, kd, delay
 
 # What the motion prior judges (Hiking, equation 10).
 STYLE_FRAMES = 10

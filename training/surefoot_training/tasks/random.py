@@ -33,3 +33,10 @@ def draw_dynamics(config: Randomisation, min_friction: float, joints: int, rng: 
         kp_factor=gains(),
         kd_factor=gains(),
     )
+
+
+def describe_dynamics(dynamics: Dynamics) -> list[float]:
+    """As networks are told them, at about unit size."""
+    shift = [20 * metres for metres in dynamics.center_of_mass_shift_m]
+    gains = [float(np.mean(factors)) for factors in (dynamics.kp_factor, dynamics.kd_factor)]
+    return [dynamics.friction, dynamics.payload_kg / 3, *shift, *gains]

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from surefoot.robots.state import TICK_S
-from surefoot_training.tasks import parkour_rewards
+from surefoot_training.tasks import nvm_rewards, parkour_rewards
 from surefoot_training.tasks.step import REWARDS, Step, reward
 
-__all__ = ["NEED_A_BIPED", "NEED_A_CLOCK", "REWARDS", "parkour_rewards"]
+__all__ = ["NEED_A_BIPED", "NEED_A_CLOCK", "REWARDS", "nvm_rewards", "parkour_rewards"]
 
 SWING_HEIGHT_M = 0.1
 STANDING_HEIGHT_M = 0.7

@@ -11,7 +11,7 @@ from surefoot.errors import SurefootError
 from surefoot.geometry import Array
 from surefoot.policy.observation import Layout
 from surefoot.policy.spec import PolicySpec, Term
-from surefoot_training.tasks.observations import TEACHER_SCALES, history_terms
+from surefoot_training.tasks.observations import DYNAMICS_SIGNS, TEACHER_SCALES, history_terms
 from surefoot_training.tasks.physique import PHYSIQUES, Points
 
 Flip = tuple[Array, Array]  # mirrored = values[index] * sign
@@ -91,6 +91,7 @@ class Mirror:
             "teacher": _join([terms[name] for name in TEACHER_SCALES]),
             **{group: _history_flip(spec, history_terms(spec)[group], terms) for group in ("policy", "clean", "style")},
             **dict.fromkeys(("action", "mentor"), terms["last_action"]),
+            "dynamics": _signs(*DYNAMICS_SIGNS),
             "map": terms["scan"],
         }
         self._flips = {

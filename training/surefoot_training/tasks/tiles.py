@@ -9,6 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from surefoot.sim.conditions import CONDITIONS, SIGHT_M
+from surefoot.terrain.benchmark import Design
+from surefoot.terrain.catalog import DESIGNS
 from surefoot.terrain.course import Point
 from surefoot.terrain.geometry import Box, HeightField, Terrain, block, perlin, ramp
 from surefoot.terrain.parkour import ROUGHNESS_M, Lane
@@ -196,6 +198,12 @@ def parkour(kind: str, difficulty: float, config: Lanes, rng: Generator) -> Tile
     return Tile(course.terrain, goal_x, 0.3, course.lowest_z, end_x=goal_x + 1.5, route=course.goals, hidden=hidden)
 
 
+def graded(design: type[Design], difficulty: float, rng: Generator) -> Tile:
+    course = design.graded(difficulty).lay_out(FIRST_OBSTACLE_X, rng)
+    goal_x = course.goals[-1][0]
+    return Tile(course.terrain, goal_x, 0.35, course.lowest_z, end_x=goal_x + 1.5)
+
+
 LANES = {"waypoints": Lane.flat, "hurdles": Lane.hurdles, "steps": Lane.steps, "leaps": Lane.gaps, "ramps": Lane.ramps}
 STANDING_KIND = "rough_stand"  # no goals here: robots stand, turn on the spot, and follow a joystick
 FLAT_KINDS = ("rough", STANDING_KIND, "track", "waypoints")
@@ -215,6 +223,7 @@ KINDS: dict[str, Callable[[float, Generator], Tile]] = {
     "track": track,
     "track_platforms": track_platforms,
     "track_slopes": track_slopes,
+    **{name: partial(graded, design) for name, design in DESIGNS.items() if design.curriculum},
 }
 
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 
 from surefoot.control.posture import Move, Postures
-from surefoot.hardware.factory import DEFAULT_MODE
 from surefoot.robots import Robot
 from surefoot.robots.state import JointTargets, RobotState
 
@@ -16,7 +15,7 @@ class FactoryController:
     """Call `connect` first."""
 
     def __init__(self, robot: Robot, state: RobotState) -> None:
-        self.mode, self.is_stuck = DEFAULT_MODE[robot.name], False
+        self.mode, self.is_stuck = robot.require_sdk().factory_mode, False
         self._robot, self._postures = robot, Postures(robot)
         self._move: Move | None = self._postures.settle(0.0, state) if robot.posture.stands_unaided else None
         self._lies_down = False
@@ -37,7 +36,7 @@ class FactoryController:
         return 0, json.dumps({"form": "0", "name": self.mode})
 
     def _select(self, parameter: str) -> tuple[int, str]:
-        if (name := json.loads(parameter)["name"]) != DEFAULT_MODE[self._robot.name]:
+        if (name := json.loads(parameter)["name"]) != self._robot.require_sdk().factory_mode:
             return _UNKNOWN_MODE, ""
         self.mode = name
         return 0, ""

@@ -21,7 +21,7 @@ class Firmware:
     """Like the real one, it holds its last command for as long as no other comes."""
 
     def __init__(self, robot: Robot, domain: int, variant: int) -> None:
-        participant, family = connect(LOOPBACK, domain), unitree.FAMILY[robot.name]
+        participant, family = connect(LOOPBACK, domain), robot.require_sdk().family
         from unitree_sdk2py.utils.crc import CRC
 
         self.faults = Faults()
