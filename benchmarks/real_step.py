@@ -50,6 +50,16 @@ class Transformer(nn.Module):
         return self.student.head(torch.cat([newest, observation], 1)), token
 
 
+def untrained_student(recipe: str) -> Student:
+    return Trainer(load_recipe(recipe), Path("/nonexistent")).networks.policy
+
+
+def windowed(student: Student, policy: Network) -> Network:
+    inputs = {name: (WINDOWS[0], *policy.inputs[name][1:]) for name in ("observation", "depth")}
+    shapes = inputs, {"action": policy.outputs["action"]}
+    return Network(to_onnx(Windowed(student), *shapes), "", *shapes)
+
+
 def milliseconds(*networks: Network) -> str:
     rng, times = np.random.default_rng(0), []
     given = [{name: rng.random(shape, np.float32) for name, shape in network.inputs.items()} for network in networks]
@@ -66,7 +76,7 @@ def main() -> None:
     parser.add_argument("--policy", default="go2-parkour")
     parser.add_argument("--recipe", default="go2-parkour", help="that made it")
     args = parser.parse_args()
-    bundle, student = load_bundle(args.policy), Trainer(load_recipe(args.recipe), Path("/nonexistent")).networks.policy
+    bundle, student = load_bundle(args.policy), untrained_student(args.recipe)
     inputs, action = bundle.policy.inputs, {"action": bundle.policy.outputs["action"]}
 
     def row(name: str, ticks: object, blocks: nn.Module, network: Network) -> None:
@@ -75,13 +85,7 @@ def main() -> None:
 
     print("| backbone | ticks of history | its weights | median, ms | p99, ms |\n|---|---|---|---|---|")
     row("Mamba, with its state carried", "any", student.blocks, bundle.policy)
-    shapes = {name: (WINDOWS[0], *inputs[name][1:]) for name in ("observation", "depth")}, action
-    row(
-        "Mamba, run over a window",
-        WINDOWS[0],
-        student.blocks,
-        Network(to_onnx(Windowed(student), *shapes), "", *shapes),
-    )
+    row("Mamba, run over a window", WINDOWS[0], student.blocks, windowed(student, bundle.policy))
     for ticks in WINDOWS:
         model, width = Transformer(student, ticks), student.embed.out_features
         given = {name: inputs[name] for name in ("observation", "depth")} | {"earlier": (ticks - 1, width)}

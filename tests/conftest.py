@@ -49,11 +49,11 @@ def pytest_configure(config):
     if config.getoption("--all"):
         # Installed before any test runs, so that the tests themselves need no network.
         script = runpy.run_path(str(ROOT / "run"))
-        environment = script["environment"]
+        environment, nvidia = script["environment"], script["NVIDIA_PYTHON"]
         config.environments = {
-            "demo": environment("ros", "3.12", ["runtime", "ros"]),
+            "demo": environment("ros", nvidia, ["runtime", "ros"]),
             "runtime": environment("runtime", script["PYTHON"], ["runtime"]),
-            "isaaclab": environment("isaaclab", "3.12", ["isaaclab"]),
+            "isaaclab": environment("isaaclab", nvidia, ["isaaclab"]),
             "oldest": environment("oldest", "3.10", ["runtime", "oldest", "samples"]),
         }
 

@@ -12,6 +12,7 @@ from surefoot.perception.depth import DepthFrame, Intrinsics
 from surefoot.robots import Robot
 from surefoot.robots.state import JointTargets, MotorCommand
 
+MAX_IMAGE_SIDE = 4096
 _ENCODINGS = {"16UC1": "u2", "mono16": "u2", "32FC1": "f4"}
 
 
@@ -79,8 +80,16 @@ def unpack_frame(message: Any) -> tuple[Stamp, str, DepthFrame]:
     return stamp, message.layout.dim[0].label, DepthFrame(seconds_of(stamp), image, float(values[0]), depth_m)
 
 
+def _check_size(message: Any) -> None:
+    if not all(0 < side <= MAX_IMAGE_SIDE for side in (message.width, message.height)):
+        raise SurefootError(
+            f"the image is {message.width}x{message.height}, and each side must be from 1 to {MAX_IMAGE_SIDE} pixels"
+        )
+
+
 def unpack_image(message: Any) -> Array:
     """A view of the pixels, whatever the padding of the rows."""
+    _check_size(message)
     if message.encoding not in _ENCODINGS:
         raise SurefootError(f"the encoding is {message.encoding!r}, and depth must be 16UC1 or 32FC1")
     kind = np.dtype((">" if message.is_bigendian else "<") + _ENCODINGS[message.encoding])
@@ -93,6 +102,7 @@ def unpack_camera_info(message: Any) -> Intrinsics:
     fx, _, cx, _, fy, cy, *_ = values = message.k.tolist()
     if not (np.isfinite(values).all() and fx > 0 and fy > 0):
         raise SurefootError("the camera is not calibrated: its focal length is not a positive number")
+    _check_size(message)
     return Intrinsics(message.width, message.height, fx, fy, cx, cy)
 
 

@@ -149,6 +149,12 @@ def test_joint_states_alone_are_reported(g1_bag, tmp_path):
     assert_short_error(surefoot("replay", bag), "--policy")
 
 
+def test_an_a1_is_told_from_a_go2_whose_joints_have_the_same_names(record, go2_bag):
+    bag = record("a1-nvm", "flat", seconds=4)
+    assert (read(bag).robot.name, read(go2_bag).robot.name) == ("a1", "go2")
+    assert replayed(bag)["max_action_error"] <= 1e-5
+
+
 def test_a_namespace_is_found_and_two_must_be_chosen_from(g1_bag, tmp_path):
     assert len(read(rewrite(g1_bag, tmp_path / "one", prefixes=["/lab/g1"]))) == 450
     two = rewrite(g1_bag, tmp_path / "two", prefixes=["", "/b"])

@@ -113,6 +113,11 @@ def test_the_go2_and_its_odometry_stay_put_while_it_gets_up_and_stands():
     assert result["foot_lift_m"] < 0.01
 
 
+@pytest.mark.parametrize("course", ["a1_stages", "a1_stairs", "a1_stones", "a1_obstacles"])
+def test_the_a1_takes_its_courses(course):
+    assert any(evaluate("a1-nvm", course, trials=1, seed=seed)["success_rate"] for seed in range(3))
+
+
 @pytest.mark.heavy
 def test_the_mixture_of_experts_crosses_the_stones():
     assert evaluate("g1-wild", "stones", trials=6)["success_rate"] >= 0.5

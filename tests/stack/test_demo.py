@@ -28,6 +28,13 @@ def test_the_go2_runs_its_parkour():
     assert figures(surefoot("demo", "--robot", "go2", "--headless", "--json", env=PRIVATE))["finished"]
 
 
+@pytest.mark.heavy
+def test_the_a1_walks_its_tour_at_50_hz():
+    result = figures(surefoot("demo", "--robot", "a1", "--headless", "--json", env=PRIVATE))
+    assert (result["finished"], result["missed_ticks"]) == (True, 0)
+    assert 49.5 < result["policy_hz"] / result["real_time_factor"] < 50.5
+
+
 def test_an_unfinished_course_is_a_failure(holosoma):
     result = surefoot("demo", "--policy", holosoma.path, "--course", "gap:width=1", "--headless", "--json", env=PRIVATE)
     assert result.returncode == 1

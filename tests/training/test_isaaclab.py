@@ -26,6 +26,14 @@ stages:
    copy: {steps: 12, batch: 24, batches: 1, buffer: 1000}}
 benchmark: []
 """
+SMALL_A1 = """\
+extends: nvm
+task: {terrain: {levels: 1, variants: 1}}
+stages:
+  teach: {steps: 12, minibatches: 1, epochs: 1, style: {batch: 16, batches: 1}}
+  copy: {steps: 12, batch: 20, batches: 1, buffer: 200}
+benchmark: []
+"""
 
 
 def run(*command, cwd):
@@ -59,8 +67,9 @@ def test_hiking_walk_trains_exports_and_runs_in_the_control_loop(tmp_path):
     assert figures(surefoot("eval", "--policy", result["bundle"], "--course", "flat", "--trials", 1, "--json"))["falls"]
 
 
-def test_the_go2_trains_there_too(tmp_path):
-    (tmp_path / "small.yaml").write_text(SMALL_GO2)
+@pytest.mark.parametrize("recipe", [SMALL_GO2, SMALL_A1], ids=["go2", "a1"])
+def test_the_quadrupeds_train_there_too(tmp_path, recipe):
+    (tmp_path / "small.yaml").write_text(recipe)
     command = ("train", "small.yaml", "--sim", "isaaclab", "--envs", 4, "--iterations", 1, "--json")
     assert figures(run(ROOT / "run", *command, cwd=tmp_path))["steps"] == 2 * 4 * 12
 

@@ -27,6 +27,10 @@ def test_import_then_inspect(holosoma_file, tmp_path):
         ("launch sim.launch.py policy:={good} speed:=fast", "speed"),
         ("launch sim.launch.py polcy:={good}", "Did you mean 'policy'"),
         ("launch sim.launch.py policy={good}", "name:=value"),
+        ("launch onboard.launch.py robot:=a1 interface:=lo", "simulation only"),
+        ("launch stand_in.launch.py robot:=a1", "simulation only"),
+        ("doctor --robot a1 --interface lo", "simulation only"),
+        ("calibrate --robot a1 --interface lo", "simulation only"),
         ("launch sym.launch.py", "Did you mean 'sim.launch.py'"),
     ],
 )

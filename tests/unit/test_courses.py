@@ -50,6 +50,24 @@ def test_heights_are_those_that_the_physics_has(name):
     np.testing.assert_allclose(terrain.height_at(points), rays, atol=1e-5)
 
 
+@pytest.mark.parametrize(("name", "gaps"), [("a1_stages", 4), ("a1_stones", 7)])
+def test_the_a1s_pits_have_gaps_of_the_width_that_is_asked_for(name, gaps):
+    course = build(f"{name}:gap=0.11")
+    x = np.arange(0, course.goals[-1][0], 0.002)
+    across = np.stack(np.meshgrid(x, np.linspace(-0.5, 0.5, 11)), -1)
+    in_gap = course.terrain.height_at(across).max(axis=0) < -0.49
+    assert (np.count_nonzero(np.diff(in_gap)), 0.002 * in_gap.sum()) == pytest.approx((2 * gaps, 0.11 * gaps), abs=0.02)
+
+
+def test_the_a1s_stairs_and_obstacles_have_their_heights_and_no_clear_lane():
+    levels = stretches(build("a1_stairs:rise=0.08"))[:, 1]
+    np.testing.assert_allclose(levels, 0.08 * np.array([0, 1, 2, 3, 4, 5, 4, 3, 2, 1, 0]), atol=1e-6)
+    grid = np.stack(np.meshgrid(np.arange(1.5, 4.5, 0.02), np.arange(-0.6, 0.6, 0.02)), -1)
+    heights = build("a1_obstacles:height=0.1").terrain.height_at(grid)
+    assert 0.05 <= heights[heights > 1e-6].min() < heights.max() <= 0.1
+    assert (heights.max(axis=1).reshape(-1, 10).max(axis=1) > 0.05).all()
+
+
 def stretches(course):
     """The length and the height of each level stretch along the middle of a parkour course."""
     x = np.arange(0, course.goals[-1][0], 0.002)

@@ -20,6 +20,7 @@ def _task_problem(task: TaskConfig, spec: PolicySpec) -> str:
     for what, used, known in (
         ("reward", task.rewards, REWARDS),
         ("terrain", task.terrain.mix, kinds),
+        ("terrain", task.terrain.difficulty_on, kinds),
         ("terrain", task.commands.speed_on, kinds),
     ):
         if strangers := [key for key in used if key not in known]:

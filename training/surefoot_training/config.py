@@ -29,6 +29,7 @@ class TerrainConfig(Settings):
     levels: int = Field(10, ge=1)
     variants: int = Field(12, ge=1)  # tiles for each kind and level
     difficulty: Interval = (0.0, 1.0)  # of the lowest and the highest level
+    difficulty_on: dict[str, Interval] = Field(default_factory=dict)  # in its place, on these kinds
     walls: Probability = 0.3
     barriers: Probability = 0.0  # a `rough_stand` tile ends at a wall or a drop, where the guard stops the robot
     demotion: Probability = 1.0  # how often a failure costs a level

@@ -3,8 +3,9 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from multiprocessing import get_context
 from typing import Any, Generic, TypeVar
 
@@ -22,6 +23,7 @@ from surefoot.hardware.survey import plain_camera
 from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame, Intrinsics, preparer_for
 from surefoot.robots import ROBOTS, Robot
 from surefoot.robots.state import TICK_S
+from surefoot.robots.urdf import read_urdf
 
 MAX_HOURS = 4
 DEPTH_TOPICS = ("depth/frames", RAW_DEPTH, "depth/policy_image")
@@ -47,14 +49,37 @@ class Sample(Generic[T]):
         self._seen += 1
 
 
+def _first(bag: Bag, topic: str) -> Any:
+    return next((message for _, _, message in bag.messages([topic])), None)
+
+
+def _names(message: Any) -> set[str]:
+    """A state's joints, or its robot."""
+    return {*message.name} if hasattr(message, "name") else {dimension.label for dimension in message.layout.dim}
+
+
+def _named_robots(bag: Bag) -> Iterator[str]:
+    """What the bag's other topics say of its robot."""
+    if state := _first(bag, "proprioception"):
+        yield from _names(state)
+    if description := _first(bag, "robot_description"):
+        yield from (
+            name for name, robot in ROBOTS.items() if f'name="{read_urdf(robot).get("name")}"' in description.data
+        )
+    if used := _first(bag, "policy/bundles"):
+        with bag.decoding():
+            bundles = [bag.bundle(str(item["hash"]), str(item["path"])) for item in json.loads(used.data)]
+        yield from (bundle.spec.robot for bundle in bundles if bundle)
+
+
 def _find_robot(bag: Bag, topic: str) -> Robot:
-    for _, _, message in bag.messages([topic]):
-        names = {*message.name} if topic == "joint_states" else {dimension.label for dimension in message.layout.dim}
-        for robot in ROBOTS.values():
-            if robot.name in names or names >= {*robot.joint_names}:
-                return robot
-        break
-    raise SurefootError(f"{bag.path} is of another robot: /{topic} has the joints of none of {', '.join(ROBOTS)}")
+    """Quadrupeds share their joints' names. With nothing else to go by, it is the first, which has a driver."""
+    names = _names(state) if (state := _first(bag, topic)) else set()
+    fitting = {name: robot for name, robot in ROBOTS.items() if name in names or names >= {*robot.joint_names}}
+    if not fitting:
+        raise SurefootError(f"{bag.path} is of another robot: /{topic} has the joints of none of {', '.join(ROBOTS)}")
+    said = _named_robots(bag) if len(fitting) > 1 else ()
+    return next(fitting[name] for name in chain(said, fitting) if name in fitting)
 
 
 class Loader:
@@ -94,8 +119,9 @@ class Loader:
         if states > MAX_HOURS * 3600 / TICK_S:
             raise SurefootError(f"{bag.path} is longer than {MAX_HOURS} hours. Name one of its files.")
         if states < _STATES_FOR_TWO_CORES:
-            bag.dispatch(self._handlers)
-            self._series.update(StampedTopics(bag, self._robot).read())
+            own = StampedTopics(bag, self._robot)
+            bag.dispatch(self._handlers | own.handlers)
+            self._series.update(own.series)
         else:
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 stamped = pool.submit(read_stamped, bag.path, bag.namespace, self._robot)

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -54,38 +55,35 @@ def _xyz(vector: Any) -> tuple[float, ...]:
 class StampedTopics:
     def __init__(self, bag: Bag, robot: Robot) -> None:
         self._bag, self._robot = bag, robot
-        self._series: dict[str, Series] = defaultdict(Series)
-
-    def read(self) -> dict[str, Series]:
-        self._bag.dispatch(
-            {
-                **{imu.topic: partial(self._on_imu, imu.topic) for imu in self._robot.imus},
-                "command": self._on_command,
-                "odom": self._on_odometry,
-                "motor_command": partial(self._on_motors, "motor_command"),
-                "motor_targets": partial(self._on_motors, "motor_targets"),
-            }
-        )
-        return self._series
+        self.series: dict[str, Series] = defaultdict(Series)
+        self.handlers: dict[str, Callable[[Any], None]] = {
+            **{imu.topic: partial(self._on_imu, imu.topic) for imu in robot.imus},
+            "command": self._on_command,
+            "odom": self._on_odometry,
+            "motor_command": partial(self._on_motors, "motor_command"),
+            "motor_targets": partial(self._on_motors, "motor_targets"),
+        }
 
     def _on_imu(self, topic: str, imu: Any) -> None:
         values = imu.orientation.w, *_xyz(imu.orientation), *_xyz(imu.angular_velocity), *_xyz(imu.linear_acceleration)
-        self._series[topic].add(imu.header.stamp, values)
+        self.series[topic].add(imu.header.stamp, values)
 
     def _on_command(self, message: Any) -> None:
-        self._series["command"].add(message.header.stamp, unpacking.get_command(message.twist))
+        self.series["command"].add(message.header.stamp, unpacking.get_command(message.twist))
 
     def _on_odometry(self, message: Any) -> None:
         pose = message.pose.pose
         values = *_xyz(message.twist.twist.linear), *_xyz(pose.position), pose.orientation.w, *_xyz(pose.orientation)
-        self._series["odom"].add(message.header.stamp, values)
+        self.series["odom"].add(message.header.stamp, values)
 
     def _on_motors(self, topic: str, message: Any) -> None:
         stamp, values = unpacking.unpack_targets(message, self._robot)
-        self._series[topic].add(stamp, (self._bag.logged_s,), values)
+        self.series[topic].add(stamp, (self._bag.logged_s,), values)
 
 
 def read_stamped(path: Path, namespace: str, robot: Robot) -> dict[str, Series]:
     """For a process of its own."""
     with Bag(path, namespace) as bag:
-        return StampedTopics(bag, robot).read()
+        topics = StampedTopics(bag, robot)
+        bag.dispatch(topics.handlers)
+        return topics.series

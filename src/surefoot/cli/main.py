@@ -9,6 +9,7 @@ from pathlib import Path
 
 from surefoot.commandline import Parser, add_json, at_least, exit_with
 from surefoot.errors import SurefootError
+from surefoot.share import share_dir
 
 POLICY = "a shipped name or a bundle's folder"
 SPEED = "m/s (default: the robot's own)"
@@ -90,6 +91,7 @@ def _parser() -> Parser:
 
     command("train", "", "train a policy from a recipe")
     command("export", "", "write a training run's policy as a bundle")
+    command("bench", "", "time our code beside plain implementations")
     return parser
 
 
@@ -100,6 +102,12 @@ def _run(argv: list[str]) -> int:
                 "training is a package of its own. Use ./run in a checkout, or there: pip install ./training"
             )
         os.execv(sys.executable, [sys.executable, "-m", "surefoot_training", *argv])
+    if argv[:1] == ["bench"]:
+        if not (share_dir() / "benchmarks").is_dir() or importlib.util.find_spec("surefoot_training") is None:
+            raise SurefootError("the benchmarks are not installed with the package. Use ./run bench in a checkout.")
+        paths = os.pathsep.join(filter(None, [str(share_dir()), os.environ.get("PYTHONPATH")]))
+        command = [sys.executable, "-m", "benchmarks.speed", *argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONPATH": paths})
     # Threads gain nothing on arrays this small, and would fight the other workers for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if argv[:3] == ["ros2", "launch", "surefoot"]:

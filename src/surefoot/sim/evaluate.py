@@ -65,7 +65,8 @@ def evaluate(
 ) -> dict[str, Any]:
     """Each trial has its own seed, so the results do not depend on the number of cores."""
     plan, settings, bundle = plan_course(course), get_condition(condition), load_bundle(policy)
-    speed_m_s = bundle.spec.description.speed_m_s if speed_m_s is None else speed_m_s
+    if speed_m_s is None:
+        speed_m_s = min(bundle.spec.description.speed_m_s, bundle.spec.commands.forward[1])
     check_speed(bundle, speed_m_s)
     seeds = [(seed, index) for index in range(trials)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -75,11 +75,12 @@ class Stairs(Footholds):
 
 
 class Stones(OverAPit):
-    """Rows of stones, each row shifted sideways at random."""
+    """Rows of stones, each row of its own length and shifted sideways."""
 
     curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.06, 0.17), "size": (0.44, 0.34)}
     size: float = Field(0.36, ge=0.1, le=1)
     gap: float = Field(0.13, gt=0, le=0.5)
+    stagger: float = Field(0.1, ge=0, le=1)  # the spread of the shifts, as a share of a stone and its gap
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
         pitch, boxes = self.size + self.gap, []
@@ -87,9 +88,13 @@ class Stones(OverAPit):
         for _ in range(max(1, int(_LENGTH_M / pitch))):
             near = x + self.gap
             x = near + self.size * (1 + rng.uniform(-_JITTER, _JITTER))
-            for middle in pitch * (np.arange(-across, across + 1) + rng.uniform(-0.5, 0.5)):
+            for middle in pitch * (np.arange(-across, across + 1) + self.stagger * rng.uniform(-0.5, 0.5)):
                 boxes.append(block((near, x), (middle - self.size / 2, middle + self.size / 2), 0.0))
         return boxes, x + self.gap
+
+
+class ScatteredStones(Stones):
+    stagger: float = Field(1.0, ge=0, le=1)
 
 
 class Obstacles(Footholds):
@@ -103,7 +108,7 @@ class Obstacles(Footholds):
         for near in x + np.arange(0, _LENGTH_M - cell / 2, cell):
             for right in cell * (np.arange(-2, 2) + rng.uniform(-0.5, 0.5)):
                 sides = rng.uniform(0.15, 0.4, 2)
-                low_x, low_y = (near, right) + rng.uniform(0, cell - sides)
+                low_x, low_y = np.array([near, right]) + rng.uniform(0, cell - sides)
                 top = self.height * rng.uniform(0.5, 1)
                 boxes.append(block((low_x, low_x + sides[0]), (low_y, low_y + sides[1]), top, -0.1))
         return boxes, x + _LENGTH_M
@@ -120,6 +125,7 @@ FOOTHOLDS: dict[str, type[Design]] = {
     "a1_stages": Stages,
     "a1_stairs": Stairs,
     "a1_stones": Stones,
+    "a1_scattered": ScatteredStones,
     "a1_obstacles": Obstacles,
     "a1_tour": Tour,
 }

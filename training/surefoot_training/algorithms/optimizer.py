@@ -45,7 +45,12 @@ class Optimizer:
     """Muon's steps are scaled to the size of Adam's, so that one learning rate serves both."""
 
     def __init__(
-        self, networks: Sequence[nn.Module], rate: float, weight_decay: float = 0.0, muon: bool = True, kernels: bool = False
+        self,
+        networks: Sequence[nn.Module],
+        rate: float,
+        weight_decay: float = 0.0,
+        muon: bool = True,
+        kernels: bool = False,
     ) -> None:
         """With `kernels`, Muon also takes those of convolutions."""
         self._networks = nn.ModuleList(networks)

@@ -9,7 +9,7 @@ from rsl_rl.modules import MLP
 from rsl_rl.modules.distribution import GaussianDistribution
 from torch import Tensor, nn
 
-from surefoot.policy.spec import Camera, PolicySpec
+from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot_training.config import Memory, PolicyConfig
 from surefoot_training.models.encoder import HeightEncoder

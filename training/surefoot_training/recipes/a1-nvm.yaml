@@ -38,21 +38,91 @@ stages:
     style: {motions: {trot: 19, stand: 1}, weight: 1.0, batch: 384, batches: 3, learning_rate: 5.0e-4}
   cross:
     <<: *trot
-    iterations: 600
+    iterations: 330
     entropy: 0.003
     noise: 0.42
-    learning_rate: [2.0e-3, 1.0e-3]
+    learning_rate: [2.0e-3, 1.4e-3]
     task:
-      terrain: {mix: {rough_stand: 6, a1_stages: 27, a1_stones: 43, a1_stairs: 13, a1_obstacles: 11}}
+      terrain: {mix: {rough_stand: 6, a1_stages: 27, a1_scattered: 43, a1_stairs: 13, a1_obstacles: 11}}
       rewards: {trot: 1.5, foot_in_pit: -2.0, feet_on_edges: -0.5, fall: -1.0}
-  copy:
+  widen:
+    <<: *trot
+    iterations: 400
+    entropy: 0.001
+    noise: 0.36
+    learning_rate: [1.6e-3, 8.0e-4]
+    task:
+      terrain:
+        mix: {a1_stages: 32, a1_stones: 36, a1_scattered: 6, a1_stairs: 10, a1_obstacles: 10}
+        difficulty: [0.15, 0.9]
+        levels: 4
+        variants: 20
+      # A teacher that is unsure where the edges are keeps away from them, as the student must.
+      randomisation: {scan_shift_m: 0.025}
+      rewards: {trot: 1.0, fall: -2.0}
+  polish:
+    <<: *trot
+    iterations: 150
+    entropy: 0
+    noise: 0.22
+    learning_rate: [7.0e-4, 5.0e-5]
+    task:
+      body: full
+      supervised: true
+      terrain: {mix: {rough_stand: 9}}
+      rewards: {fidget: -1.5, feet_up: -0.8, standing_pose: -0.2}
+  look: &look
     learn: imitation
-    iterations: 100
+    iterations: 75
     envs: 128
     steps: 25
-    batch: 320
-    batches: 40
-    buffer: 500000
-    heights: 0.3
-    teacher_drives: 10
-    learning_rate: [1.5e-3, 5.0e-5]
+    batch: 400
+    batches: 32
+    buffer: 600000
+    heights: 0.5
+    teacher_drives: 25
+    learning_rate: [1.6e-3, 1.4e-3]
+    task:
+      terrain: &narrower
+        mix: {rough_stand: 7, a1_stages: 38, a1_stones: 35, a1_scattered: 0, a1_stairs: 7, a1_obstacles: 13}
+        difficulty_on: {a1_stages: [0.65, 1.12], a1_stones: [0.25, 0.65]}
+        levels: 2
+        variants: 50
+      randomisation: &clean {scan_shift_m: 0, push_m_s: 0.2, sensor_noise: 0.6}
+  stretch:
+    <<: *trot
+    iterations: 200
+    entropy: 0
+    noise: 0.25
+    learning_rate: [1.0e-3, 1.0e-4]
+    task:
+      terrain: *narrower
+      randomisation: {scan_shift_m: 0.03, push_m_s: 0.2, sensor_noise: 0.6}
+      rewards: {fall: -3.0}
+  copy:
+    <<: *look
+    iterations: 270
+    teacher_drives: 0
+    learning_rate: [1.4e-3, 3.0e-5]
+    task: {randomisation: *clean}
+
+ablations:
+  blind:
+    policy:
+      camera: null
+      layers: [192, 128, 64]
+      observations:
+        - {term: joint_position, scale: 2.5, history: 2}
+        - {term: joint_velocity, scale: 0.2}
+        - {term: last_action, scale: 0.7, history: 2}
+        - {term: projected_gravity, scale: [4, 4, 0.5]}
+        - {term: command, scale: [3, 3, 1.5]}
+    # It learns by PPO throughout, for as many steps as the teacher and the student together.
+    stages:
+      trot: {learn: policy}
+      cross: {learn: policy}
+      widen: {learn: policy}
+      polish: {learn: policy}
+      look: null
+      stretch: {learn: policy, iterations: 290}
+      copy: null

@@ -1,7 +1,9 @@
 # The appendix's reward and the authors' network sizes, for a GPU.
 extends: nvm-base
 
-task: {body: full}
+task:
+  body: full
+  terrain: {mix: {a1_stones: 20, a1_scattered: 15}}
 
 stages:
   teach:

@@ -26,10 +26,10 @@ class Ground:
     def __init__(self, config: TerrainConfig, envs: int, rng: np.random.Generator, device: torch.device) -> None:
         self.config = config
         self.kinds = [kind for kind, share in config.mix.items() if share > 0]
-        low, high = config.difficulty
         own = {kind: cycle(course_tiles(path)) for kind, path in config.courses.items() if kind in self.kinds}
 
         def lay(kind: str, level: int) -> tuple[Tile, float]:
+            low, high = config.difficulty_on.get(kind, config.difficulty)
             if kind in own:
                 return next(own[kind]), high
             difficulty = low + (high - low) * (level + rng.random()) / config.levels

@@ -42,5 +42,5 @@ def trot(step: Step) -> Tensor:
     ground = now.below_feet.maximum(now.lowest_z)
     lift = ((now.state.foot_position[..., 2] - ground) / _LIFT_M).clamp(0, 1) * ~now.contact
     lift = lift * (step.unchanged_s < _STEP_S)
-    pairs = lift[:, :2] + lift[:, 2:].flip(1)
-    return (pairs[:, 0] - pairs[:, 1]).abs() / 2 * step.walking * (step.unchanged_s.amax(1) < 3 * _STEP_S)
+    diagonals = lift.new_tensor([0.5, -0.5, -0.5, 0.5][: lift.shape[1]])
+    return (lift @ diagonals).abs() * step.walking * (step.unchanged_s.amax(1) < 3 * _STEP_S)

@@ -1,0 +1,1 @@
+"""`surefoot bench`: our code beside plain implementations of the same work."""
