@@ -29,6 +29,7 @@ def follow(guide, root):
 def test_a_robot_a_terrain_a_reward_and_an_encoder_are_added_as_it_says(tmp_path):
     for folder in ("src", "training"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "package.xml", tmp_path)
     guide = (ROOT / "docs/extending.md").read_text()
     follow(guide, tmp_path)
     env = without_ros() | {"PYTHONPATH": os.pathsep.join(str(tmp_path / folder) for folder in ("src", "training"))}

@@ -49,7 +49,7 @@ class Stages(OverAPit):
     """Platforms of different heights, with a gap before and after each."""
 
     curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.07, 0.27), "height": (0.01, 0.08)}
-    gap: float = Field(0.2, gt=0, le=1)
+    gap: float = Field(0.25, gt=0, le=1)
     height: float = Field(0.06, ge=0, le=0.5)  # of the highest
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
@@ -78,8 +78,8 @@ class Stones(OverAPit):
     """Rows of stones, each row of its own length and shifted sideways."""
 
     curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.06, 0.17), "size": (0.44, 0.34)}
-    size: float = Field(0.36, ge=0.1, le=1)
-    gap: float = Field(0.13, gt=0, le=0.5)
+    size: float = Field(0.4, ge=0.1, le=1)
+    gap: float = Field(0.1, gt=0, le=0.5)
     stagger: float = Field(0.1, ge=0, le=1)  # the spread of the shifts, as a share of a stone and its gap
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
@@ -101,7 +101,7 @@ class Obstacles(Footholds):
     """Blocks on the ground, one in each cell of a grid, so that no lane is clear."""
 
     curriculum: ClassVar = {"height": (0.02, 0.14)}
-    height: float = Field(0.12, gt=0, le=0.5)  # of the highest; the lowest has half of it
+    height: float = Field(0.1, gt=0, le=0.5)  # of the highest; the lowest has half of it
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
         cell, boxes = 0.6, []

@@ -8,6 +8,7 @@ from surefoot_training.algorithms.optimizer import Optimizer
 from surefoot_training.algorithms.replay import ReplayLearner, cloning_loss
 from surefoot_training.config import PolicyConfig, ReplayStage
 from surefoot_training.models.networks import Networks
+from surefoot_training.models.policy import Model
 from surefoot_training.tasks.env import WalkingEnv
 from surefoot_training.tasks.random import chance
 from surefoot_training.tasks.symmetry import Mirror
@@ -59,15 +60,16 @@ class HeldImitation(ReplayLearner):
         return closed
 
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
-        depth, networks = batch.pop("depth"), self._networks
+        depth, networks, policy = batch.pop("depth"), self._networks, self._networks.policy
+        assert isinstance(policy, Model)
         ticks = {name: values.flatten(0, 1) for name, values in batch.items()}
         if mirror := self._mirror:
             rows = chance(depth[:, 0, 0, 0], 0.5)
             depth, rows = mirror.flip_rows("depth", depth, rows), rows.repeat_interleave(self._hold)
             ticks = {name: mirror.flip_rows(name, values, rows) for name, values in ticks.items()}
         features = self._encoder(depth).repeat_interleave(self._hold, 0)
-        latent = networks.policy.get_latent(ticks | {"features": features})
-        *layers, last = networks.policy.mlp
+        latent = policy.get_latent(ticks | {"features": features})
+        *layers, last = policy.mlp
         hidden = nn.Sequential(*layers)(latent)
         errors = cloning_loss(last(hidden), ticks["action"]).mean(1)
         if networks.surveyor and self._stage.heights:

@@ -88,7 +88,7 @@ class ImitationLearner(ReplayLearner):
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
         policy = self._networks.policy
         loss = (cloning_loss(policy(batch), batch["action"]) * batch["own"][:, None]).mean()
-        return loss + policy.encoder.own_loss(batch["depth"]) if "depth" in batch else loss
+        return loss + policy.encoder.own_loss(batch["depth"]) if policy.encoder and "depth" in batch else loss
 
 
 class ApprenticeLearner(ReplayLearner):
