@@ -105,6 +105,18 @@ stages:
     teacher_drives: 0
     learning_rate: [1.4e-3, 3.0e-5]
     task: {randomisation: *clean}
+  sharpen:
+    <<: *look
+    iterations: 160
+    teacher_drives: 0
+    heights: 1.5
+    learning_rate: [9.0e-4, 2.0e-5]
+    task:
+      terrain:
+        mix: {rough_stand: 4, a1_stages: 17, a1_stones: 67, a1_stairs: 4, a1_obstacles: 8}
+        difficulty_on: {a1_stones: [0.2, 0.5]}
+        variants: 80
+      commands: {any_speed: 0.05, wander: 0}
 
 ablations:
   blind:
@@ -124,5 +136,6 @@ ablations:
       widen: {learn: policy}
       polish: {learn: policy}
       look: null
-      stretch: {learn: policy, iterations: 290}
+      stretch: {learn: policy, iterations: 335}
       copy: null
+      sharpen: null
