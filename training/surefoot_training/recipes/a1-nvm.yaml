@@ -114,7 +114,7 @@ stages:
     task:
       terrain:
         mix: {rough_stand: 4, a1_stages: 17, a1_stones: 67, a1_stairs: 4, a1_obstacles: 8}
-        difficulty_on: {a1_stones: [0.2, 0.5]}
+        difficulty_on: {a1_stones: [0.33, 0.7]}
         variants: 80
       commands: {any_speed: 0.05, wander: 0}
 
