@@ -89,9 +89,9 @@ def _check_size(message: Any) -> None:
 
 def unpack_image(message: Any) -> Array:
     """A view of the pixels, whatever the padding of the rows."""
-    _check_size(message)
     if message.encoding not in _ENCODINGS:
         raise SurefootError(f"the encoding is {message.encoding!r}, and depth must be 16UC1 or 32FC1")
+    _check_size(message)
     kind = np.dtype((">" if message.is_bigendian else "<") + _ENCODINGS[message.encoding])
     if message.step < message.width * kind.itemsize or len(message.data) < message.step * message.height:
         raise SurefootError(f"the data is too short for a {message.width}x{message.height} image")

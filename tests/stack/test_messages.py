@@ -23,6 +23,8 @@ def test_padded_rows_and_byte_order(encoding, kind):
 
 
 def test_what_is_not_depth_is_refused():
+    with pytest.raises(SurefootError, match="from 1 to 4096 pixels"):
+        unpacking.unpack_image(Image(encoding="16UC1", width=5000, height=10))
     with pytest.raises(SurefootError, match="rgb8"):
         unpacking.unpack_image(Image(encoding="rgb8"))
     with pytest.raises(SurefootError, match="too short"):

@@ -50,7 +50,7 @@ def test_heights_are_those_that_the_physics_has(name):
     np.testing.assert_allclose(terrain.height_at(points), rays, atol=1e-5)
 
 
-@pytest.mark.parametrize(("name", "gaps"), [("a1_stages", 4), ("a1_stones", 6)])
+@pytest.mark.parametrize(("name", "gaps"), [("a1_stages", 4), ("a1_stones", 7)])
 def test_the_a1s_pits_have_gaps_of_the_width_that_is_asked_for(name, gaps):
     course = build(f"{name}:gap=0.11")
     x = np.arange(0, course.goals[-1][0], 0.002)

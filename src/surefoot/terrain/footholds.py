@@ -78,8 +78,8 @@ class Stones(OverAPit):
     """Rows of stones, each row of its own length and shifted sideways."""
 
     curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.06, 0.17), "size": (0.44, 0.34)}
-    size: float = Field(0.4, ge=0.1, le=1)
-    gap: float = Field(0.1, gt=0, le=0.5)
+    size: float = Field(0.36, ge=0.1, le=1)
+    gap: float = Field(0.13, gt=0, le=0.5)
     stagger: float = Field(0.1, ge=0, le=1)  # the spread of the shifts, as a share of a stone and its gap
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
@@ -118,7 +118,7 @@ class Tour(Design):
     """The demo."""
 
     def lay_out(self, x: float, rng: Generator) -> Course:
-        return _in_a_row([kind.graded(0.5) for kind in (Stairs, Stages, Obstacles, Stones)], x, rng)  # type: ignore[misc]
+        return _in_a_row([kind.graded(0.5) for kind in (Stairs, Stages, Obstacles)], x, rng)  # type: ignore[misc]
 
 
 FOOTHOLDS: dict[str, type[Design]] = {
