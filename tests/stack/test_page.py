@@ -9,6 +9,7 @@ from tests.support import depth_width, field
 pytestmark = pytest.mark.heavy
 
 
+@pytest.mark.timeout(1200)
 def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
     stack = launch(viewer=True, port=18080, course="platform:height=0.1").until_running()
     stack.wait(lambda: "open http" in stack.log)
