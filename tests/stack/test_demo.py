@@ -30,7 +30,9 @@ def test_the_go2_runs_its_parkour():
 
 @pytest.mark.heavy
 def test_the_a1_takes_its_stairs_at_50_hz():
-    result = figures(surefoot("demo", "--robot", "a1", "--course", "a1_stairs:rise=0.07", "--headless", "--json", env=PRIVATE))
+    result = figures(
+        surefoot("demo", "--robot", "a1", "--course", "a1_stairs:rise=0.07", "--headless", "--json", env=PRIVATE)
+    )
     assert (result["finished"], result["missed_ticks"]) == (True, 0)
     assert 49.5 < result["policy_hz"] / result["real_time_factor"] < 50.5
 

@@ -45,3 +45,12 @@ def test_bad_input_gets_a_short_error(tmp_path, command, cause):
     if command.startswith(("demo", "launch")):
         pytest.importorskip("rclpy", reason="needs ROS 2: run the tests with ./run test")
     assert_short_error(surefoot(*command.format(good=good, broken=broken, pad=pad).split()), cause)
+
+
+def test_bench_compares_one_entry_with_its_baseline(tmp_path):
+    pytest.importorskip("surefoot_training")
+    (name, figure), *others = figures(surefoot("bench", "--only", "depth", "--json", cwd=tmp_path)).items()
+    assert (name, others) == ("depth", [])
+    assert figure["ratio"] == pytest.approx(figure["baseline"] / figure["ours"], rel=0.01)
+    assert 0 < figure["error_m"] < 0.02
+    assert_short_error(surefoot("bench", "--only", "tick_p50", "--hiking", tmp_path / "none"), "--hiking")
