@@ -21,7 +21,7 @@ from surefoot_training.trainer import Trainer
 
 
 def make_trainer(run, *overrides, recipe="a1-nvm", ablate=()):
-    first, *others, _ = load_recipe(recipe).stages
+    first, *others = (name for name in load_recipe(recipe).stages if name != "copy")
     brief = [
         "task.terrain={levels: 1, variants: 1}",
         f"stages.{first}={{steps: 12, minibatches: 1, style: {{batch: 8, batches: 1}}}}",
