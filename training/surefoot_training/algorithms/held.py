@@ -1,10 +1,11 @@
 """DAgger for a policy that is shown the same frames for several ticks, which then share one pass of the encoder."""
 
+import math
+
 import torch
 from tensordict import TensorDict
 from torch import Tensor, nn
 
-from surefoot_training.algorithms.optimizer import Optimizer
 from surefoot_training.algorithms.replay import ReplayLearner, cloning_loss
 from surefoot_training.config import PolicyConfig, ReplayStage
 from surefoot_training.models.networks import Networks
@@ -24,13 +25,14 @@ def shares_frames(stage: ReplayStage, policy: PolicyConfig) -> bool:
 class HeldImitation(ReplayLearner):
     """A sample is a stack of frames, with all the ticks that saw it."""
 
+    kernels = True
+
     def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks, augment: bool) -> None:
         assert env.spec.camera is not None and networks.policy.encoder is not None
         self._hold, self._encoder = env.spec.camera.hold, networks.policy.encoder
-        counts = {name: -(-getattr(stage, name) // self._hold) for name in ("buffer", "batch")}
+        counts = {name: math.ceil(getattr(stage, name) / self._hold) for name in ("buffer", "batch")}
         learning = nn.ModuleList([networks.policy, *filter(None, [networks.surveyor])])
         super().__init__(stage.model_copy(update=counts), env, networks, learning)
-        self.optimizer = Optimizer([learning], stage.learning_rate[0], weight_decay=0.01, kernels=True)
         self._mirror = Mirror(env.spec, env.device) if augment else None
         self._all = torch.arange(env.num_envs, device=env.device)
         self._ticks = torch.zeros_like(self._all)

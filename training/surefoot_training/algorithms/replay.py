@@ -41,13 +41,15 @@ class ReplayBuffer:
 class ReplayLearner:
     """The policy drives. What should have come out for each state is kept, and learned from at random."""
 
+    kernels = False  # Muon also takes those of convolutions
+
     def __init__(self, stage: ReplayStage, env: WalkingEnv, networks: Networks, network: nn.Module) -> None:
         self._stage, self._env, self._networks, self._network = stage, env, networks, network
         self._buffer = ReplayBuffer(math.ceil(stage.buffer / env.num_envs) * env.num_envs)
         self._obs = env.reset()
         if isinstance(networks.policy, Student):
             networks.policy.start(env.num_envs)
-        self.optimizer = Optimizer([network], stage.learning_rate[0], weight_decay=0.01)
+        self.optimizer = Optimizer([network], stage.learning_rate[0], weight_decay=0.01, kernels=self.kernels)
 
     def driver(self, obs: TensorDict) -> Tensor:
         return (self._networks.policy if "policy" in obs else self._networks.teacher)(obs)
