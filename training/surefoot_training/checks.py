@@ -61,8 +61,6 @@ def _stage_problem(stage: PpoStage | ReplayStage, task: TaskConfig, recipe: Reci
         return "`gate` is for a `policy` stage, and needs policy.memory"
     if stage.style and not any(stage.style.motions.values()):
         return "no motion has a share"
-    if stage.keep_encoder and recipe.policy.symmetry == "augment":
-        return "keep_encoder does not go with `symmetry: augment`, which needs the images"
     return ""
 
 
@@ -73,6 +71,8 @@ def check_recipe(recipe: Recipe) -> None:
             raise SurefootError(f"recipe {recipe.name}, stage {name}: {problem}")
     if recipe.policy.encoder not in ENCODERS:
         raise SurefootError(f"recipe {recipe.name}: {unknown('encoder', recipe.policy.encoder, ENCODERS)}")
+    if recipe.policy.attention and recipe.policy.teacher_knows_dynamics:
+        raise SurefootError(f"recipe {recipe.name}: policy.attention does not go with teacher_knows_dynamics")
     if recipe.policy.memory and (recipe.policy.symmetry == "phase" or not spec.camera):
         raise SurefootError(f"recipe {recipe.name}: policy.memory needs a camera, and not `symmetry: phase`")
     if not any(stage.learn in ("policy", "imitation") for stage in stages):

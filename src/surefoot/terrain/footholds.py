@@ -48,9 +48,9 @@ def _in_a_row(designs: list[Footholds], x: float, rng: Generator) -> Course:
 class Stages(OverAPit):
     """Platforms of different heights, with a gap before and after each."""
 
-    curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.07, 0.27), "height": (0.01, 0.08)}
-    gap: float = Field(0.25, gt=0, le=1)
-    height: float = Field(0.06, ge=0, le=0.5)  # of the highest
+    curriculum: ClassVar = {"gap": (0.2, 0.5), "height": (0.05, 0.13)}
+    gap: float = Field(0.35, gt=0, le=1)
+    height: float = Field(0.09, ge=0, le=0.5)  # of the highest
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
         boxes = []
@@ -59,6 +59,14 @@ class Stages(OverAPit):
             x = near + 0.75 * (1 + rng.uniform(-_JITTER, _JITTER))
             boxes.append(block((near, x), (-_HALF_WIDTH_M, _HALF_WIDTH_M), rng.uniform(0, self.height)))
         return boxes, x + self.gap
+
+
+class NarrowStages(Stages):
+    """A robot can feel its way over these."""
+
+    curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.07, 0.27), "height": (0.01, 0.08)}
+    gap: float = Field(0.25, gt=0, le=1)
+    height: float = Field(0.06, ge=0, le=0.5)
 
 
 class Stairs(Footholds):
@@ -123,6 +131,7 @@ class Tour(Design):
 
 FOOTHOLDS: dict[str, type[Design]] = {
     "a1_stages": Stages,
+    "a1_narrow_stages": NarrowStages,
     "a1_stairs": Stairs,
     "a1_stones": Stones,
     "a1_scattered": ScatteredStones,

@@ -44,7 +44,7 @@ class PpoLearner:
         self._actor = networks.teacher if stage.learn == "teacher" else networks.policy
         learners = [networks.critic] if stage.learn == "critic" else [self._actor, networks.critic]
         seeing = [model for model in (self._actor, networks.critic) if model.encoder]
-        # Features have no mirror image, so augmentation needs the images themselves.
+        augment = augment and not stage.keep_encoder  # features have no mirror image
         self._kept = [model for model in seeing if not augment and (stage.keep_encoder or model not in learners)]
         self._needs_images = self._kept != seeing
         self._prior = None

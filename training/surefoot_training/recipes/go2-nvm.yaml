@@ -1,5 +1,5 @@
-# `a1-nvm` on a Go2, whose camera looks further ahead.
-extends: a1-nvm
+# `nvm-cpu` on a Go2, whose camera looks further ahead.
+extends: nvm-cpu
 robot: go2
 
 policy:

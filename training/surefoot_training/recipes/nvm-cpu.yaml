@@ -1,0 +1,147 @@
+# `nvm` as a CPU can afford it.
+extends: nvm-base
+
+policy:
+  teacher_layers: [192, 128, 64]
+  critic_layers: [128, 64]
+  discriminator_layers: [96, 48]
+  volume: {cell: 16, cnn: [32, 64], channels: 16, depth: 3, fused: 32, head: [96, 64], kernel: 1}
+  layers: [256, 192, 160]
+
+task:
+  rewards:
+    alive: 0.6
+    trot: 3
+    heading_error: -0.2
+    tracking_error: -1.5
+    waiting: -0.5
+    foot_in_pit: -1.0
+    feet_on_edges: -0.2
+    collisions: -0.3
+    any_stumble: -0.3
+    fall: -0.5
+    sway: -0.02
+    action_change: -0.03
+    hip_deviation: -0.3
+    fidget: -0.7
+    feet_up: -0.3
+
+stages:
+  trot: &trot
+    learn: teacher
+    iterations: 200
+    envs: 512
+    epochs: 2
+    minibatches: 6
+    entropy: 0.007
+    noise: 0.6
+    style: {motions: {trot: 19, stand: 1}, weight: 1.0, batch: 384, batches: 3, learning_rate: 5.0e-4}
+  cross:
+    <<: *trot
+    iterations: 330
+    entropy: 0.003
+    noise: 0.42
+    learning_rate: [2.0e-3, 1.4e-3]
+    task:
+      terrain: {mix: {rough_stand: 6, a1_narrow_stages: 27, a1_scattered: 43, a1_stairs: 13, a1_obstacles: 11}}
+      rewards: {trot: 1.5, foot_in_pit: -2.0, feet_on_edges: -0.5, fall: -1.0}
+  widen:
+    <<: *trot
+    iterations: 400
+    entropy: 0.001
+    noise: 0.36
+    learning_rate: [1.6e-3, 8.0e-4]
+    task:
+      terrain:
+        mix: {a1_narrow_stages: 32, a1_stones: 36, a1_scattered: 6, a1_stairs: 10, a1_obstacles: 10}
+        difficulty: [0.15, 0.9]
+        levels: 4
+        variants: 20
+      # A teacher that is unsure where the edges are keeps away from them, as the student must.
+      randomisation: {scan_shift_m: 0.025}
+      rewards: {trot: 1.0, fall: -2.0}
+  polish:
+    <<: *trot
+    iterations: 150
+    entropy: 0
+    noise: 0.22
+    learning_rate: [7.0e-4, 5.0e-5]
+    task:
+      body: full
+      supervised: true
+      terrain: {mix: {rough_stand: 9}}
+      rewards: {fidget: -1.5, feet_up: -0.8, standing_pose: -0.2}
+  look: &look
+    learn: imitation
+    iterations: 75
+    envs: 128
+    steps: 25
+    batch: 400
+    batches: 32
+    buffer: 600000
+    heights: 0.5
+    teacher_drives: 25
+    learning_rate: [1.6e-3, 1.4e-3]
+    task:
+      terrain: &narrower
+        mix: {rough_stand: 7, a1_narrow_stages: 38, a1_stones: 35, a1_scattered: 0, a1_stairs: 7, a1_obstacles: 13}
+        difficulty_on: {a1_narrow_stages: [0.65, 1.12], a1_stones: [0.25, 0.65]}
+        levels: 2
+        variants: 50
+      randomisation: &clean {scan_shift_m: 0, push_m_s: 0.2, sensor_noise: 0.6}
+  stretch:
+    <<: *trot
+    iterations: 200
+    entropy: 0
+    noise: 0.25
+    learning_rate: [1.0e-3, 1.0e-4]
+    task:
+      terrain: *narrower
+      randomisation: {scan_shift_m: 0.03, push_m_s: 0.2, sensor_noise: 0.6}
+      rewards: {fall: -3.0}
+  copy:
+    <<: *look
+    iterations: 270
+    teacher_drives: 0
+    learning_rate: [1.4e-3, 3.0e-5]
+    task: {randomisation: *clean}
+  sharpen:
+    <<: *look
+    iterations: 160
+    teacher_drives: 0
+    heights: 1.5
+    learning_rate: [9.0e-4, 2.0e-5]
+    task:
+      terrain:
+        mix: {rough_stand: 4, a1_narrow_stages: 17, a1_stones: 67, a1_stairs: 4, a1_obstacles: 8}
+        difficulty_on: {a1_stones: [0.33, 0.7]}
+        variants: 80
+      commands: {any_speed: 0.05, wander: 0}
+
+benchmark:
+  - {course: a1_narrow_stages, speed_m_s: 0.4}
+  - {course: a1_stairs, speed_m_s: 0.4}
+  - {course: a1_stones, speed_m_s: 0.4}
+  - {course: a1_obstacles, speed_m_s: 0.4}
+
+ablations:
+  blind:
+    policy:
+      camera: null
+      layers: [192, 128, 64]
+      observations:
+        - {term: joint_position, scale: 2.5, history: 2}
+        - {term: joint_velocity, scale: 0.2}
+        - {term: last_action, scale: 0.7, history: 2}
+        - {term: projected_gravity, scale: [4, 4, 0.5]}
+        - {term: command, scale: [3, 3, 1.5]}
+    # It learns by PPO throughout, for as many steps as the teacher and the student together.
+    stages:
+      trot: {learn: policy}
+      cross: {learn: policy}
+      widen: {learn: policy}
+      polish: {learn: policy}
+      look: null
+      stretch: {learn: policy, iterations: 335}
+      copy: null
+      sharpen: null
