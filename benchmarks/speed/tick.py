@@ -30,7 +30,7 @@ _TICKS, _WARM_UP = 1000, 50
 
 
 class Ours:
-    """Depth is prepared between ticks, as its own node does."""
+    """Depth is prepared and encoded between ticks, as the nodes do."""
 
     def __init__(self, bundle: Bundle) -> None:
         assert bundle.spec.camera is not None
@@ -40,6 +40,7 @@ class Ours:
 
     def see(self, time_s: float, frame: Array) -> None:
         self._loop.add_depth(self._hash, self._prepare(time_s, frame))
+        self._loop.anticipate()
 
     def tick(self, state: RobotState) -> Array:
         self._loop.set_command(state.time_s, COMMAND)

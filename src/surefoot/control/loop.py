@@ -46,6 +46,7 @@ class ControlLoop:
         self.obstacle = ""  # why it is not going forward as it is asked to
         self._wanted, self._wanted_s = np.zeros(3), -np.inf
         self._velocity, self._velocity_s = np.zeros(3), -np.inf
+        self._next_s: float | None = None
 
     @property
     def runners(self) -> list[PolicyRunner]:
@@ -65,6 +66,14 @@ class ControlLoop:
                 runner.depth.add(frame.time_s, frame.image)
                 if self._guard and runner is self.runner:
                     self._guard.add(frame)
+
+    def anticipate(self) -> None:
+        """Call it between ticks, after new depth. It changes no result, and leaves the next tick less to do."""
+        if self._next_s is not None:
+            for runner in self.runners:
+                runner.anticipate(self._next_s)
+            if self._guard:
+                self._guard.anticipate()
 
     def snapshot(self) -> dict[str, Array]:
         """What it carries from tick to tick, outside a swap."""
@@ -89,6 +98,7 @@ class ControlLoop:
     def tick(self, state: RobotState, in_control: bool, may_walk: bool) -> MotorCommand:
         """While not in control it offers its default pose, which the supervisor stands the robot up in."""
         now_s, runner = state.time_s, self.runner
+        self._next_s = now_s + TICK_S if in_control else None
         objection = self._objection(runner, now_s)
         obeys = in_control and may_walk and not objection and now_s - self._wanted_s <= COMMAND_TIMEOUT_S
         wanted = runner.clamp(self._wanted) if obeys else np.zeros(3)

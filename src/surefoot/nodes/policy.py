@@ -72,6 +72,11 @@ class PolicyNode(RobotNode):
         finally:
             self.running = False
 
+    def housekeep(self) -> None:
+        with self._ticking:
+            self._loop.anticipate()
+        super().housekeep()
+
     def _on_frame(self, message: Float64MultiArray) -> None:
         stamp, bundle_hash, frame = unpacking.unpack_frame(message)
         with self._ticking:

@@ -17,6 +17,8 @@ MAX_DEPTH_M = 10.0  # what a ray that hits nothing reads, in every simulator
 MIN_VALID_FRACTION = 0.5
 # A camera may fall this many of the policy's pixels short at the edge of its view.
 _EDGE_SLACK = 1.0
+_FILL_PIXELS = (2.0, 3.2)  # down and across: the ground's depth changes less along a row
+_ZERO, _NEAREST, _FARTHEST = np.float32(0), np.float32(MIN_DEPTH_M), np.float32(MAX_DEPTH_M)
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,20 @@ def policy_intrinsics(camera: Camera) -> Intrinsics:
     return Intrinsics(width, height, full.fx, full.fy, full.cx - camera.crop.left, full.cy - camera.crop.top)
 
 
-def blur_kernel(camera: Camera) -> Array:
-    return cv2.getGaussianKernel(camera.blur_size, camera.blur_sigma, cv2.CV_32F).ravel()
+def as_matrices(kernel: Array, shape: tuple[int, int]) -> tuple[Array, Array]:
+    """A separable filter as `first @ image @ second`, which is the fastest way on images this small."""
+    first, second = (cv2.filter2D(np.eye(size, dtype=np.float32), -1, kernel.reshape(-1, 1)) for size in shape)
+    return first, second.T.copy()
+
+
+def blur_matrices(camera: Camera) -> tuple[Array, Array]:
+    return as_matrices(cv2.getGaussianKernel(camera.blur_size, camera.blur_sigma), camera.shape)
+
+
+def _fill_weights(size: int, reach: float) -> Array:
+    """They fall steeply, so that the nearest pixels decide, and never to zero, so that any hole is filled."""
+    places = np.arange(size)
+    return (1 + np.abs(places - places[:, None]) / reach) ** -10.0
 
 
 @dataclass(frozen=True)
@@ -67,23 +81,25 @@ class DepthFrame:
 
 
 class DepthPreparer:
-    """Crops and resizes by the two cameras' intrinsics, then inpaints, blurs and normalises.
+    """Crops and resizes by the two cameras' intrinsics, then fills holes, blurs and normalises.
 
     A camera that is mounted askew by `rpy_error_rad` is turned back to where it should look.
     """
 
     def __init__(self, camera: Camera, source: Intrinsics, rpy_error_rad: Vector = (0.0, 0.0, 0.0)) -> None:
-        self._camera, self._kernel = camera, blur_kernel(camera)
+        self._camera, self._blur = camera, blur_matrices(camera)
+        self._fill = [_fill_weights(*pair) for pair in zip(camera.shape, _FILL_PIXELS, strict=True)]
+        (near, far), (low, high) = camera.range_m, camera.output_range
+        self._near, self._far, self._low, self._gain = np.array([near, far, low, (high - low) / (far - near)], "f")
         wanted = policy_intrinsics(camera)
         right, down = wanted.slopes()
         self._check_view(down * source.fy + source.cy, source.height, source.fy / wanted.fy, "vertically")
         self._check_view(right * source.fx + source.cx, source.width, source.fx / wanted.fx, "horizontally")
         forward, left, up = (wanted.rays() @ rotation(from_rpy(*rpy_error_rad))).T.reshape(3, *camera.shape)
-        self._pixels = (
-            np.clip(np.floor(source.cy - up / forward * source.fy + 0.5), 0, source.height - 1).astype(np.intp),
-            np.clip(np.floor(source.cx - left / forward * source.fx + 0.5), 0, source.width - 1).astype(np.intp),
-        )
-        self._scale = (1 / forward).astype(np.float32)
+        rows = np.clip(np.floor(source.cy - up / forward * source.fy + 0.5), 0, source.height - 1)
+        columns = np.clip(np.floor(source.cx - left / forward * source.fx + 0.5), 0, source.width - 1)
+        self._pixels = (rows * source.width + columns).astype(np.intp)
+        self._scale, self._scale_mm = (1 / forward).astype(np.float32), (0.001 / forward).astype(np.float32)
 
     @staticmethod
     def _check_view(positions: Array, size: int, pitch: float, direction: str) -> None:
@@ -96,21 +112,23 @@ class DepthPreparer:
 
     def __call__(self, time_s: float, image: Array) -> DepthFrame:
         """Takes whole millimetres or float metres. As in REP 118, 0 and NaN are holes and +inf is far."""
-        depth: Array = image[self._pixels].astype(np.float32) * self._scale
-        if image.dtype.kind == "u":
-            depth *= 0.001
-        holes = ~(depth >= MIN_DEPTH_M)
-        np.minimum(depth, MAX_DEPTH_M, out=depth)
-        valid_fraction = 1 - np.count_nonzero(holes) / holes.size
-        measured = np.where(holes, np.float32(np.nan), depth)
-        if valid_fraction < 1:
-            depth[holes] = 0
-            if self._camera.inpaint:
-                depth = cv2.inpaint(depth, holes.view(np.uint8), 3, cv2.INPAINT_NS)
-        depth = cv2.sepFilter2D(depth, -1, self._kernel, self._kernel)
-        (near, far), (low, high) = self._camera.range_m, self._camera.output_range
-        normalised = low + (depth.clip(near, far) - near) * ((high - low) / (far - near))
-        return DepthFrame(time_s, normalised, float(valid_fraction), measured)
+        measured: Array = image.take(self._pixels).astype(np.float32)
+        measured *= self._scale_mm if image.dtype.kind == "u" else self._scale
+        np.minimum(measured, _FARTHEST, out=measured)
+        known = measured >= _NEAREST
+        depth, count = measured, np.count_nonzero(known)
+        if count < known.size:
+            depth, holes = np.where(known, measured, _ZERO), ~known
+            measured[holes] = np.nan
+            if self._camera.inpaint and count:
+                total, weight = self._fill[0] @ np.array([depth, known], float) @ self._fill[1]
+                np.divide(total, weight, out=depth, where=holes, casting="same_kind")
+        shown = self._blur[0] @ depth @ self._blur[1]
+        np.minimum(np.maximum(shown, self._near, out=shown), self._far, out=shown)
+        shown -= self._near
+        shown *= self._gain
+        shown += self._low
+        return DepthFrame(time_s, shown, count / known.size, measured)
 
 
 preparer_for = lru_cache(maxsize=8)(DepthPreparer)

@@ -43,8 +43,15 @@ class DepthHistory:
 
     def stack(self, now_s: float) -> Array:
         """(1, frames, height, width), oldest first. When frames stop, the last one fills it."""
+        return np.array([self._images[index] for index in self._picks(now_s)])[None]
+
+    def times(self, now_s: float) -> list[float]:
+        """When the stack's frames were captured."""
+        return [self._times[index] for index in self._picks(now_s)]
+
+    def _picks(self, now_s: float) -> list[int]:
         anchor = self._anchor(now_s)
-        return np.array([self._images[self._nearest(anchor - age)] for age in self._ages_s])[None]
+        return [self._nearest(anchor - age) for age in self._ages_s]
 
     def age_s(self, now_s: float) -> float:
         """Of the stack's newest frame."""

@@ -1,6 +1,7 @@
 """Runs one bundle: state and command in, joint targets out."""
 
 from collections.abc import Mapping
+from copy import copy
 
 import numpy as np
 
@@ -28,6 +29,8 @@ class PolicyRunner:
         self._action_scale = self._sensors.sign * [joint.action_scale for joint in spec.joints]
         self._command_bounds = np.array(spec.commands.bounds).T
         self._history = History(spec, spec.observations)
+        self._seen: dict[str, Array] = {}
+        self._seen_times: list[float] = []
         self.reset()
 
     def reset(self) -> None:
@@ -85,8 +88,20 @@ class PolicyRunner:
             inputs["depth"] = self.depth.stack(now_s)
         return inputs
 
+    def anticipate(self, time_s: float) -> None:
+        """Does now the depth work that a tick at that time would do."""
+        if self.depth and self.depth.newest_s is not None:
+            self._look(copy(self.depth), time_s)  # a copy, so that no hold begins
+
+    def _look(self, depth: DepthHistory, now_s: float) -> None:
+        if (times := depth.times(now_s)) != self._seen_times:
+            self._seen, self._seen_times = self.bundle.policy.see(depth.stack(now_s)), times
+
     def act(self, now_s: float) -> JointTargets:
-        action, *memory = self.bundle.policy(self.inputs(now_s))
+        if self.depth:
+            self._look(self.depth, now_s)
+        inputs = {"observation": self._history.observation(), **self._memory, **self._seen}
+        action, *memory = self.bundle.policy.finish(inputs)
         self._memory = dict(zip(self._memory, memory, strict=True))
         self._action = action[0].clip(*self.spec.action_clip) if self.spec.action_clip else action[0]
         position = self.rest.position.copy()

@@ -115,8 +115,7 @@ class Lane:
         self._end_ground(self._goals[-1][0] + _AFTER_M)
         terrain = Terrain(tuple(self._boxes))
         if roughness_m:
-            bumpy = Terrain(terrain.boxes, _bumps(terrain, self._goals[-1][0], roughness_m, self._rng))
-            terrain = Terrain(bumpy.boxes, bumpy.field, bumpy.mesh())  # MuJoCo's rays are slow on a tall field
+            terrain = Terrain(terrain.boxes, _bumps(terrain, self._goals[-1][0], roughness_m, self._rng))
         route = np.array([(0.0, 0.0), *self._goals])
         marks = np.cumsum([0, *np.linalg.norm(np.diff(route, axis=0), axis=1)])
         spans = np.interp(np.array(self._spans), route[:, 0], marks).tolist()

@@ -18,6 +18,23 @@ stages:
   look: null
   copy: null
   sharpen: null
+  reach:
+    learn: teacher
+    iterations: 500
+    envs: 512
+    epochs: 2
+    minibatches: 6
+    entropy: 0.002
+    noise: 0.38
+    learning_rate: [1.3e-3, 1.3e-3]
+    style: {motions: {trot: 19, stand: 1}, weight: 1.0, batch: 384, batches: 3, learning_rate: 5.0e-4}
+    task:
+      body: driven
+      terrain:
+        mix: {rough_stand: 5, a1_stages: 38, a1_narrow_stages: 4, a1_stones: 34, a1_scattered: 6, a1_stairs: 5, a1_obstacles: 8}
+        difficulty_on: {a1_stages: [0, 0.8], a1_narrow_stages: [0.2, 1], a1_stones: [0.35, 1], a1_scattered: [0.2, 0.7]}
+        levels: 5
+        variants: 20
   glance: &glance
     learn: imitation
     iterations: 100
@@ -30,16 +47,12 @@ stages:
     teacher_drives: 15
     learning_rate: [1.5e-3, 1.5e-3]
     task:
-      terrain:
-        mix: {rough_stand: 5, a1_stages: 38, a1_narrow_stages: 4, a1_stones: 34, a1_scattered: 6, a1_stairs: 5, a1_obstacles: 8}
-        difficulty_on: {a1_stages: [0, 0.8], a1_narrow_stages: [0.2, 1], a1_stones: [0.35, 1], a1_scattered: [0.2, 0.7]}
-        levels: 5
-        variants: 20
+      body: full
       randomisation: &clean {scan_shift_m: 0}
   leap: &leap
     learn: teacher
     iterations: 300
-    envs: 8192
+    envs: 4096
     epochs: 3
     minibatches: 8
     entropy: 0.002
@@ -53,6 +66,27 @@ stages:
     entropy: 0
     noise: 0.25
     learning_rate: [1.0e-3, 5.0e-5]
+    task: {}
+  clone:
+    <<: *glance
+    iterations: 300
+    teacher_drives: 0
+    learning_rate: [1.5e-3, 3.0e-5]
+    task:
+      terrain:
+        difficulty_on: {a1_stages: [0.15, 0.7], a1_stones: [0.35, 0.85]}
+        levels: 3
+        variants: 40
+      randomisation: *clean
+  refine:
+    <<: *leap
+    learn: policy
+    keep_encoder: true
+    iterations: 250
+    entropy: 0
+    noise: 0.2
+    kl: 0.01
+    learning_rate: [4.0e-4, 2.0e-5]
     task: {}
 
 benchmark:
@@ -72,6 +106,12 @@ ablations:
         - {term: angular_velocity, scale: 0.7}
         - {term: command, scale: [3, 3, 1.5]}
     stages:
+      widen: {envs: 8192, iterations: 100, epochs: 3, minibatches: 8}
+      polish: {envs: 8192, iterations: 15}
+      stretch: {envs: 8192, iterations: 15}
+      reach: {learn: policy, envs: 8192, iterations: 60, epochs: 3, minibatches: 8}
       glance: null
-      leap: null
-      land: null
+      leap: {learn: policy, envs: 8192, iterations: 220, task: {body: full}}
+      land: {learn: policy, envs: 8192, iterations: 60}
+      clone: null
+      refine: null

@@ -1,10 +1,11 @@
 """Depth in training: ray casting, the Hiking paper's simulated pipeline, and the strided history."""
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from surefoot.perception.depth import MAX_DEPTH_M, MIN_DEPTH_M, blur_kernel, policy_intrinsics
+from surefoot.perception.depth import MAX_DEPTH_M, MIN_DEPTH_M, as_matrices, blur_matrices, policy_intrinsics
 from surefoot.policy.spec import Camera
 from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import CONDITIONS
@@ -20,22 +21,14 @@ class DepthPipeline:
 
     def __init__(self, camera: Camera, noise: DepthNoise, device: torch.device) -> None:
         self._camera, self._noise = camera, noise
-        height, width = camera.shape
-        kernel = torch.tensor(blur_kernel(camera), dtype=torch.float32)
-        # On images this small, a separable filter is fastest as two matrix products.
-        self._blur = [self._filter(size, kernel).to(device) for size in (height, width)]
-        self._smear = [
-            self._filter(size, torch.tensor([0.02, 0.2, 1, 2, 1, 0.2, 0.02])).to(device) for size in (height, width)
-        ]
-
-    @staticmethod
-    def _filter(size: int, kernel: Tensor) -> Tensor:
-        padded = functional.pad(torch.eye(size)[:, None], (len(kernel) // 2,) * 2, mode="reflect")
-        return functional.conv1d(padded, kernel[None, None])[:, 0]
+        smear = as_matrices(np.array([0.02, 0.2, 1, 2, 1, 0.2, 0.02]), camera.shape)
+        self._blur, self._smear = (
+            [torch.as_tensor(matrix, device=device) for matrix in pair] for pair in (blur_matrices(camera), smear)
+        )
 
     @staticmethod
     def _apply(filters: list[Tensor], images: Tensor) -> Tensor:
-        return filters[0].T @ images @ filters[1]
+        return filters[0] @ images @ filters[1]
 
     def _blobs(self, like: Tensor, share: Tensor) -> Tensor:
         coarse = torch.rand(len(like), 1, like.shape[1] // 2, like.shape[2] // 2, device=like.device)
@@ -78,7 +71,7 @@ class BatchCamera:
         )
         self._pipeline = DepthPipeline(camera, noise, device)
         rays = torch.tensor(policy_intrinsics(camera).rays(), dtype=torch.float32, device=device)
-        self._rays = functional.normalize(rays, dim=1)
+        self._rays = functional.normalize(rays, dim=1).unflatten(0, camera.shape)
         self._all = torch.arange(envs, device=device)
         self._ages = torch.arange(camera.frames - 1, -1, -1, device=device) * (camera.stride // every)
         # Rendering every few ticks adds up to `every - 1` ticks to the delay that is drawn.
@@ -116,10 +109,9 @@ class BatchCamera:
         """Ideal depth in metres: (n, height, width)."""
         view = self._simulator.view(ids)
         position, rotation = view.position + self._shift[ids], view.rotation @ self._turn[ids]
-        depth = self._ground.rays.depth(
+        return self._ground.rays.depth(
             self._ground.tile[ids], position, rotation, view.limb_ends, view.limb_radius, self._rays
         )
-        return depth.unflatten(1, self._camera.shape)
 
     def _block(self, ids: Tensor) -> Tensor:
         """What is in front of each camera. It moves about once a second."""

@@ -18,15 +18,18 @@ class Launcher:
         self._parts = torch.get_num_threads() if device.type == "cpu" else 1
         self._pool = ThreadPoolExecutor(self._parts)
 
-    def __call__(self, kernel: Any, split: list[Tensor], shared: list[Tensor], columns: int) -> Tensor:
-        """The kernel takes `split`, `shared` and then its output, which has a row for each row of `split`."""
-        out = torch.empty(len(split[0]), columns, device=self.device)
+    def __call__(self, kernel: Any, split: list[Tensor], shared: list[Tensor], *shape: int) -> Tensor:
+        """The kernel takes `split`, `shared` and then its output, which has `shape` for each row of `split`.
+
+        It runs once for each index of the output's first two dimensions.
+        """
+        out = torch.empty(len(split[0]), *shape, device=self.device)
         types = [argument.type.dtype for argument in kernel.adj.args]
         launches = []
         for *rows, result in zip(*(tensor.chunk(self._parts) for tensor in (*split, out)), strict=True):
             tensors = zip((*rows, *shared, result), types, strict=True)
             inputs = [wp.from_torch(tensor.contiguous(), dtype=kind) for tensor, kind in tensors]
-            launches.append(wp.launch(kernel, tuple(result.shape), inputs, device=self.device, record_cmd=True))
+            launches.append(wp.launch(kernel, tuple(result.shape[:2]), inputs, device=self.device, record_cmd=True))
         if out.is_cuda:
             launches[0].launch(stream=wp.stream_from_torch(out.device))
         else:
