@@ -1,5 +1,7 @@
 """From a 480x270 frame to the policy's image."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ from surefoot.terrain.catalog import plan_course
 
 SOURCE = Intrinsics.from_fov(480, 270, G1.camera.fov_deg)
 _BLOB_PIXELS = 16
+_COURSES = ("stairs_up", "stairs_down", "platform", "gap", "small_boxes")
 
 
 def plain_preparation(frame: Array, camera: Camera) -> Array:
@@ -31,10 +34,11 @@ def plain_preparation(frame: Array, camera: Camera) -> Array:
 
 
 def frames(count: int) -> tuple[list[Array], list[Array]]:
-    """Views of stairs in millimetres, whole and with a tenth of their pixels lost in blobs."""
+    """Views of obstacles in millimetres, whole and with a tenth of their pixels lost in blobs."""
     rng, whole, holed = np.random.default_rng(0), [], []
-    for x in np.linspace(0, 1.2, 4):
-        world = World(G1, plan_course("stairs_up").build(rng, 0.0), Condition(), rng, SOURCE, (x, 0, 0))
+    for course, x in product(_COURSES, (0.4, 0.8, 1.2)):
+        start = x, 0, rng.uniform(-0.3, 0.3)
+        world = World(G1, plan_course(course).build(rng, 0.0), Condition(), rng, SOURCE, start)
         assert world.camera is not None
         whole.append((1000 * world.camera.render(world.data)).astype(np.uint16))
     whole = [whole[index % len(whole)] for index in range(count)]
@@ -46,7 +50,7 @@ def frames(count: int) -> tuple[list[Array], list[Array]]:
 
 
 def depth() -> dict[str, Figure]:
-    camera, (whole, holed) = load_bundle("g1-hike").spec.camera, frames(40)
+    camera, (whole, holed) = load_bundle("g1-hike").spec.camera, frames(150)
     assert camera is not None
     prepare = DepthPreparer(camera, SOURCE)
     methods = (lambda frame: prepare(0.0, frame).image, lambda frame: plain_preparation(frame, camera))

@@ -8,8 +8,19 @@ from surefoot.policy.bundle import load_bundle
 
 
 def real_step() -> dict[str, Figure]:
-    rng, ours = np.random.default_rng(0), load_bundle("go2-parkour").policy
-    networks = ours, windowed(untrained_student("go2-parkour"), ours)
-    given = [{name: rng.random(shape, np.float32) for name, shape in network.inputs.items()} for network in networks]
-    works = (lambda _, pair=pair: pair[0](pair[1]) for pair in zip(networks, given, strict=True))
-    return {"real_step": compare(*median_ms(2000, *works), "ms")}
+    """The mean over the ticks for which a frame is held. The first of them encodes it."""
+    rng, bundle = np.random.default_rng(0), load_bundle("go2-parkour")
+    assert bundle.spec.camera is not None
+    ours, plain, hold = bundle.policy, windowed(untrained_student("go2-parkour"), bundle.policy), bundle.spec.camera.hold
+    step, window = (
+        {name: rng.random(shape, np.float32) for name, shape in network.inputs.items()} for network in (ours, plain)
+    )
+    depth = step.pop("depth")
+
+    def carried(_: int) -> None:
+        seen = ours.see(depth)
+        for _ in range(hold):
+            ours.finish(step | seen)
+
+    times = median_ms(1000, carried, lambda _: plain(window), lambda _: ours(step | {"depth": depth}))
+    return {"real_step": compare(times[0] / hold, times[1], "ms", with_a_new_frame=times[2])}

@@ -5,7 +5,7 @@ from surefoot_training.algorithms import optimizer
 
 
 @pytest.mark.parametrize("bfloat16", [True, False])
-@pytest.mark.parametrize("shape", [(40, 64), (64, 40)])
+@pytest.mark.parametrize("shape", [(40, 64), (64, 40), (32, 200)])
 def test_muon_takes_the_steps_of_torchs(monkeypatch, shape, bfloat16):
     monkeypatch.setattr(optimizer, "has_bfloat16", lambda _: bfloat16)
     torch.manual_seed(0)

@@ -47,6 +47,7 @@ class PpoLearner:
         augment = augment and not stage.keep_encoder  # features have no mirror image
         self._kept = [model for model in seeing if not augment and (stage.keep_encoder or model not in learners)]
         self._needs_images = self._kept != seeing
+        self._features: dict[str, Tensor] = {}
         self._prior = None
         if stage.style and networks.discriminator:
             self._prior = MotionPrior(stage.style, networks.discriminator, env.spec, env.num_envs)
@@ -77,8 +78,15 @@ class PpoLearner:
     @torch.no_grad()
     def _to_store(self, obs: TensorDict) -> TensorDict:
         for model in self._kept:
-            assert model.encoder is not None
-            obs[model.features] = model.encoder(obs["depth"])
+            assert model.encoder is not None and self._env.camera is not None
+            if model.features in self._features and not self._env.mirror_by_phase:
+                ids = self._env.camera.renewed.nonzero()[:, 0]
+                features = self._features[model.features].clone()
+                if len(ids):
+                    features[ids] = model.encoder(obs["depth"][ids])
+            else:
+                features = model.encoder(obs["depth"])
+            obs[model.features] = self._features[model.features] = features
         return obs.exclude("style", *([] if self._needs_images else ["depth"]))
 
     def iterate(self, iteration: int, learning_rate: float) -> dict[str, float]:

@@ -13,7 +13,7 @@ from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot_training.config import Memory, PolicyConfig
 from surefoot_training.models.encoder import HeightEncoder
-from surefoot_training.models.mamba import Mamba
+from surefoot_training.models.mamba import Mamba, rotary
 from surefoot_training.models.precision import MixedSequential, mixed
 
 State = tuple[Tensor, ...]  # as in the bundle's `recurrent`, with a row for each robot
@@ -103,8 +103,9 @@ class Student(nn.Module):
         if state:
             turns = (body @ self.per_metre + self.per_tick).unflatten(0, first.shape)
             angle, memories = state[1][:, None] + turns.cumsum(1), []
+            turn = rotary(angle)
             for block, memory in zip(self.blocks, state[0].unbind(1), strict=True):
-                tokens, memory = block(tokens, angle, first, memory)
+                tokens, memory = block(tokens, turn, first, memory)
                 memories.append(memory)
             state = torch.stack(memories, 1), angle[:, -1] - math.tau * (angle[:, -1] / math.tau).round()
         else:
