@@ -44,7 +44,7 @@ class CommanderNode(RobotNode):
         self.subscribe(Joy, "joy", self._on_joy, STREAM)
         self.subscribe(Twist, "cmd_vel", self._on_twist, STREAM)
         self.subscribe(PoseStamped, "goal_pose", self._on_goal, RELIABLE)
-        self.follow_state(self._on_state)
+        self.follow_state(self._on_state, gives_way=True)
         self.add_on_set_parameters_callback(self._on_parameters)
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:

@@ -33,7 +33,7 @@ class EstimatorNode(RobotNode):
         self._publisher = self.create_publisher(Odometry, "odom", RELIABLE)
         self._bundles = BundleFollower(self, "estimator", _prepare)
         self.follow_status()
-        self.follow_state(self._on_state)
+        self.follow_state(self._on_state, gives_way=True)
 
     def _on_state(self, stamp: Time, state: RobotState) -> None:
         odometer, prepared = self._odometer, self._bundles.prepared

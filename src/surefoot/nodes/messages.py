@@ -1,6 +1,7 @@
 """From the control code's types to standard ROS messages. docs/ros.md gives the layouts."""
 
 import array
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image
-from std_msgs.msg import Float64MultiArray, MultiArrayDimension
+from std_msgs.msg import Float64MultiArray, MultiArrayDimension, MultiArrayLayout
 
 from surefoot.geometry import Array
 from surefoot.perception.depth import DepthFrame, Intrinsics
@@ -54,11 +55,14 @@ def doubles(values: Array) -> "array.array[float]":
     return array.array("d", values.astype(np.float64, copy=False).tobytes())
 
 
+@lru_cache(maxsize=32)
+def _layout(*dimensions: tuple[str, int]) -> MultiArrayLayout:
+    return MultiArrayLayout(dim=[MultiArrayDimension(label=name, size=size) for name, size in dimensions], data_offset=2)
+
+
 def _pack(stamp: Time, dimensions: list[tuple[str, int]], *parts: Array) -> Float64MultiArray:
-    message = Float64MultiArray(data=doubles(np.concatenate([(stamp.sec, stamp.nanosec), *parts])))
-    message.layout.dim = [MultiArrayDimension(label=label, size=size) for label, size in dimensions]
-    message.layout.data_offset = 2
-    return message
+    data = doubles(np.concatenate([(stamp.sec, stamp.nanosec), *parts]))
+    return Float64MultiArray(layout=_layout(*dimensions), data=data)
 
 
 def pack_state(stamp: Time, robot: Robot, state: RobotState) -> Float64MultiArray:

@@ -1,5 +1,6 @@
 """A node that knows which robot it is on, and can follow its state."""
 
+import time
 from collections.abc import Callable
 
 from builtin_interfaces.msg import Time
@@ -11,6 +12,8 @@ from surefoot.nodes.base import NEWEST, StackNode
 from surefoot.robots import get_robot
 from surefoot.robots.state import RobotState
 from surefoot.unpacking import unpack_state
+
+_POLICY_FIRST_S = 0.003
 
 
 class RobotNode(StackNode):
@@ -28,10 +31,15 @@ class RobotNode(StackNode):
     def on_status(self, status: Status) -> None:
         self.status = status
 
-    def follow_state(self, callback: Callable[[Time, RobotState], None]) -> None:
-        """Call this last: subscriptions are served in order, so the callback then sees all that came with the state."""
+    def follow_state(self, callback: Callable[[Time, RobotState], None], gives_way: bool = False) -> None:
+        """Call this last: subscriptions are served in order, so the callback then sees all that came with the state.
+
+        A simulation has no priorities. So there, a node whose answer is for the next tick lets the policy go first.
+        """
 
         def receive(message: Float64MultiArray) -> None:
+            if gives_way and self.simulated:
+                time.sleep(_POLICY_FIRST_S)
             stamp, values = unpack_state(message, self.robot)
             time_s = self.time_of(stamp)
             # One that old is from before the wall clock was stepped, or from some other robot.

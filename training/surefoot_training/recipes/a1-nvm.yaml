@@ -106,10 +106,9 @@ ablations:
         - {term: angular_velocity, scale: 0.7}
         - {term: command, scale: [3, 3, 1.5]}
     stages:
-      widen: {envs: 8192, iterations: 100, epochs: 3, minibatches: 8}
       polish: {envs: 8192, iterations: 15}
       stretch: {envs: 8192, iterations: 15}
-      reach: {learn: policy, envs: 8192, iterations: 60, epochs: 3, minibatches: 8}
+      reach: {learn: policy, envs: 8192, iterations: 100, epochs: 3, minibatches: 8}
       glance: null
       leap: {learn: policy, envs: 8192, iterations: 220, task: {body: full}}
       land: {learn: policy, envs: 8192, iterations: 60}
