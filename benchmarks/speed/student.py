@@ -11,7 +11,11 @@ def real_step() -> dict[str, Figure]:
     """The mean over the ticks for which a frame is held. The first of them encodes it."""
     rng, bundle = np.random.default_rng(0), load_bundle("go2-parkour")
     assert bundle.spec.camera is not None
-    ours, plain, hold = bundle.policy, windowed(untrained_student("go2-parkour"), bundle.policy), bundle.spec.camera.hold
+    ours, plain, hold = (
+        bundle.policy,
+        windowed(untrained_student("go2-parkour"), bundle.policy),
+        bundle.spec.camera.hold,
+    )
     step, window = (
         {name: rng.random(shape, np.float32) for name, shape in network.inputs.items()} for network in (ours, plain)
     )

@@ -1,5 +1,6 @@
 """The commands import, inspect and eval."""
 
+import os
 from argparse import Namespace
 from collections import Counter
 
@@ -59,6 +60,7 @@ def convert(args: Namespace) -> None:
 
 
 def evaluate(args: Namespace) -> None:
+    os.environ.setdefault("MUJOCO_GL", "disable")  # nothing is drawn, and looking for OpenGL takes time
     from surefoot.sim import evaluate as evaluation
 
     figures = evaluation.evaluate(

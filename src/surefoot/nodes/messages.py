@@ -57,7 +57,9 @@ def doubles(values: Array) -> "array.array[float]":
 
 @lru_cache(maxsize=32)
 def _layout(*dimensions: tuple[str, int]) -> MultiArrayLayout:
-    return MultiArrayLayout(dim=[MultiArrayDimension(label=name, size=size) for name, size in dimensions], data_offset=2)
+    return MultiArrayLayout(
+        dim=[MultiArrayDimension(label=name, size=size) for name, size in dimensions], data_offset=2
+    )
 
 
 def _pack(stamp: Time, dimensions: list[tuple[str, int]], *parts: Array) -> Float64MultiArray:

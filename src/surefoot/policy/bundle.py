@@ -132,6 +132,10 @@ class Bundle:
     policy: Network
     estimator: Network | None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads it for itself."""
+        return load_bundle, (self.path,)
+
 
 def load_bundle(policy: str | Path) -> Bundle:
     files = BundleFiles.read(policy)

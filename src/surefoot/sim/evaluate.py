@@ -1,49 +1,28 @@
 """Many trials, over all cores."""
 
 import math
-import multiprocessing
-import os
-import signal
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import cv2
 from tqdm import tqdm
 
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import Bundle, load_bundle
 from surefoot.sim.conditions import Condition, get_condition
 from surefoot.sim.trial import Trial, run_trial, standing_torque
+from surefoot.sim.workers import in_workers
 from surefoot.terrain.catalog import CoursePlan, plan_course
 
 DISPLACEMENT_M = 18.0  # the length of the REAL paper's terrain
 
 
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    cv2.setNumThreads(1)
-
-
-_load_once = cache(load_bundle)
-
-
-def _work(path: Path, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
-    return run_trial(_load_once(path), plan, condition, speed_m_s, seed)
-
-
-def _in_workers(
-    work: Callable[[tuple[int, int]], Trial], seeds: list[tuple[int, int]], workers: int
-) -> Iterator[Trial]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield from pool.map(work, seeds)
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _work(
+    bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int] | None
+) -> Any:
+    return run_trial(bundle, plan, condition, speed_m_s, seed) if seed else standing_torque(bundle)
 
 
 def check_speed(bundle: Bundle, speed_m_s: float) -> None:
@@ -68,17 +47,11 @@ def evaluate(
     if speed_m_s is None:
         speed_m_s = min(bundle.spec.description.speed_m_s, bundle.spec.commands.forward[1])
     check_speed(bundle, speed_m_s)
-    seeds = [(seed, index) for index in range(trials)]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, trials // 2)
-    runs: Iterator[Trial]
-    if workers > 1:
-        runs = _in_workers(partial(_work, bundle.path, plan, settings, speed_m_s), seeds, workers)
-    else:
-        runs = map(partial(run_trial, bundle, plan, settings, speed_m_s), seeds)
+    seeds = [None, *((seed, index) for index in range(trials))]
+    runs = in_workers(partial(_work, bundle, plan, settings, speed_m_s), seeds)
+    standing = dict(zip(("standing_joint", "standing_torque"), next(runs), strict=True))
     results = list(tqdm(runs, course, trials, leave=False, unit="trial", disable=not progress))
     names = {"policy": bundle.spec.name, "course": course, "condition": condition.lower()}
-    standing = dict(zip(("standing_joint", "standing_torque"), standing_torque(bundle), strict=True))
     return names | {"seed": seed, "speed": speed_m_s} | standing | summarise(results)
 
 

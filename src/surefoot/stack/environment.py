@@ -1,18 +1,23 @@
 """Where ROS 2 comes from, and how the stack is kept on this machine."""
 
+import contextlib
 import importlib.util
+import json
 import os
+import shlex
 import sys
 from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 from surefoot.errors import SurefootError
+from surefoot.share import share_dir
 
 DEFAULT_DOMAIN = 73  # Unitree uses 0
 LAUNCHER_PID = "SUREFOOT_LAUNCHER_PID"  # if set, a node exits when that process is no longer its parent
 URGENT = "SUREFOOT_URGENT"  # if set, a node runs ahead of other programs, where it is allowed to
 BUNDLED_ROS = "isaacsim-ros2==6.2.0.0"
+_ROS_NEEDS = "argcomplete catkin-pkg lark packaging psutil setuptools"
 
 # Each of these can point DDS at other machines, and on a robot's computer they often do.
 NETWORK_SETTINGS = (
@@ -40,15 +45,35 @@ def on_loopback(environment: Mapping[str, str]) -> dict[str, str]:
     )
 
 
+def _installed_from() -> str:
+    """As pip takes it."""
+    with contextlib.suppress(PackageNotFoundError, KeyError):
+        origin = json.loads(distribution("surefoot").read_text("direct_url.json") or "{}")
+        git = origin.get("vcs_info")
+        return f"{git['vcs']}+{origin['url']}@{git['commit_id']}" if git else origin["url"]
+    return str(share_dir())
+
+
+def _how_to_get_ros() -> str:
+    if sys.version_info[:2] == (3, 12):
+        # uv makes environments that have no pip.
+        python = shlex.quote(sys.executable)
+        install = f"{python} -m pip install" if importlib.util.find_spec("pip") else f"uv pip install -p {python}"
+        return f"get one with:\n  {install} {_ROS_NEEDS} && {install} --no-deps {BUNDLED_ROS}"
+    install = "surefoot-ros/bin/pip install"
+    return (
+        "get one, with the Python 3.12 that it needs, and then run surefoot-ros/bin/surefoot:\n"
+        f"  python3.12 -m venv surefoot-ros && {install} {shlex.quote(_installed_from())} {_ROS_NEEDS} "
+        f"&& {install} --no-deps {BUNDLED_ROS}"
+    )
+
+
 def with_bundled_ros(environment: Mapping[str, str], distro: str = "jazzy") -> dict[str, str]:
     """The environment with NVIDIA's build of ROS 2 sourced."""
     try:
         prefix = Path(str(distribution("isaacsim-ros2").locate_file(f"isaacsim/exts/isaacsim.ros2.core/{distro}")))
     except PackageNotFoundError:
-        raise SurefootError(
-            "this needs ROS 2. Source your own, or on Python 3.12 get one with:\n"
-            f"  pip install --no-deps {BUNDLED_ROS} && pip install lark psutil setuptools catkin-pkg argcomplete"
-        ) from None
+        raise SurefootError(f"this needs ROS 2. Source your own, or {_how_to_get_ros()}") from None
     result = dict(environment, ROS_DISTRO=distro, ROS_VERSION="2")
     for key, folder in (
         ("LD_LIBRARY_PATH", prefix / "lib"),

@@ -71,7 +71,7 @@ def _node(
         remappings=[("/clock", "clock"), *remappings],
         # The driver keeps the robot up for as long as it cannot be put down, and the recorder waits for it.
         **({"sigterm_timeout": _FOR_EVER_S, "sigkill_timeout": _FOR_EVER_S} if name in ("driver", "recorder") else {}),
-        additional_env=_ONE_THREAD,
+        additional_env=_ONE_THREAD | {"MUJOCO_GL": "disable"},
         output={"both": "screen"} if name != "viewer" else {"stderr": "screen", "stdout": "log"},
         on_exit=on_exit,
     )
