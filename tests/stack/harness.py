@@ -149,8 +149,11 @@ class Stack:
             return []
         children = psutil.Process(self.process.pid).children(recursive=True)
         self.process.send_signal(signal.SIGINT)
-        self.process.wait(60)
-        left = psutil.wait_procs(children, 5)[1]
-        for child in left:
-            child.kill()
+        try:
+            self.process.wait(60)
+        finally:
+            self.process.kill()
+            left = psutil.wait_procs(children, 5)[1]
+            for child in left:
+                child.kill()
         return left

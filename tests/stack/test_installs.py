@@ -81,7 +81,8 @@ def test_the_wheel_holds_the_policies_and_runs(source, tmp_path, pytestconfig):
     assert (
         figures(run(script, "eval", "--policy", "g1-hike", "--trials", 1, *SHORT_WALK, **options))["success_rate"] == 1
     )
-    assert "needs ROS 2" in subprocess.run([script, "demo"], capture_output=True, text=True, **options).stderr
+    refusal = subprocess.run([script, "demo"], capture_output=True, text=True, **options).stderr
+    assert all(part in refusal for part in ("needs ROS 2", f"install {wheel.as_uri()} ", "--no-deps isaacsim-ros2"))
 
 
 @pytest.mark.timeout(1200)

@@ -1,5 +1,6 @@
 """Neural Volumetric Memory, on the A1."""
 
+import copy
 import math
 
 import mujoco
@@ -20,7 +21,7 @@ from surefoot_training.recipe import load_recipe
 from surefoot_training.trainer import Trainer
 
 
-def make_trainer(run, *overrides, recipe="a1-nvm", ablate=()):
+def make_trainer(run, *overrides, recipe="nvm-cpu", ablate=()):
     first, *others = (name for name in load_recipe(recipe).stages if name != "copy")
     brief = [
         "task.terrain={levels: 1, variants: 1}",
@@ -131,8 +132,22 @@ def test_held_frames_are_encoded_once_and_stored_with_the_ticks_that_saw_them(tm
     assert checked >= 6 * (12 - 5)
 
 
+def test_ppo_keeps_the_encoder_and_the_features_of_held_frames(tmp_path):
+    trainer = make_trainer(tmp_path, "stages.trot={learn: policy, keep_encoder: true}")
+    env, policy = trainer.make_env("trot", 0), trainer.networks.policy
+    learner, before = trainer.make_learner("trot", env), copy.deepcopy(policy)
+    with torch.no_grad():
+        for _ in range(12):
+            obs, *rest = env.step(learner.act())
+            learner.record(obs, *rest)
+            torch.testing.assert_close(obs["features"], policy.encoder(obs["depth"]), atol=1e-5, rtol=0)
+    learner.learn()
+    assert policy.encoder.refine.weight.equal(before.encoder.refine.weight)
+    assert not policy.mlp[0].weight.equal(before.mlp[0].weight)
+
+
 @pytest.mark.parametrize(
-    ("recipe", "ablate"), [("go2-nvm", ()), pytest.param("a1-nvm", ["frame_stack"], marks=pytest.mark.heavy)]
+    ("recipe", "ablate"), [("go2-nvm", ()), pytest.param("nvm-cpu", ["frame_stack"], marks=pytest.mark.heavy)]
 )
 def test_the_recipe_trains_exports_and_runs(tmp_path, recipe, ablate):
     make_trainer(tmp_path, recipe=recipe, ablate=ablate).train()
@@ -148,6 +163,7 @@ def test_the_recipe_trains_exports_and_runs(tmp_path, recipe, ablate):
         ("policy.camera.width=60", "multiples of 32 pixels"),
         ("stages.copy.steps=5", "more than policy.camera.hold"),
         ("stages.copy.keep_encoder=true", "`heights` is for"),
+        ("policy.attention={heads: 2}", "does not go with teacher_knows_dynamics"),
         ("stages.trot.style.motions.walk=1", "unknown motion 'walk'"),
     ],
 )

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -6,7 +8,7 @@ import yaml
 
 from surefoot.errors import SurefootError
 from surefoot.policy.bundle import annotate_bundle, load_bundle, shipped_policies
-from tests.support import CAMERA, make_bundle
+from tests.support import CAMERA, ROOT, make_bundle
 
 
 @pytest.fixture
@@ -115,3 +117,9 @@ def test_a_shipped_policy_is_small_and_documented(name):
     assert bundle.spec.name == bundle.spec.provenance["recipe"] == name
     assert bundle.hash in (path / "README.md").read_text()
     assert sum(file.stat().st_size for file in path.iterdir()) < 10e6
+
+
+def test_a_loaded_policy_starts_no_thread_so_nothing_reports_home():
+    program = "import os, surefoot.policy.bundle as b; b.load_bundle('g1-run'); print(*os.listdir('/proc/self/task'))"
+    environment = {"PYTHONPATH": str(ROOT / "src"), "OPENBLAS_NUM_THREADS": "1"}
+    assert len(subprocess.check_output([sys.executable, "-c", program], env=environment).split()) == 1

@@ -35,6 +35,24 @@ def test_holes_are_filled_from_around_them_and_counted(hole):
     assert 0.9 < frame.valid_fraction < 0.96
 
 
+@pytest.mark.parametrize("gone", [np.s_[170:215], np.s_[:, 200:260], np.s_[:190, :200]])
+def test_a_hole_that_spans_the_image_is_filled_too(gone):
+    image = slanted_plane(WIDE)
+    whole = DepthPreparer(POLICY, WIDE)(0, image).image
+    image[gone] = 0
+    frame = DepthPreparer(POLICY, WIDE)(0, image)
+    np.testing.assert_allclose(frame.image, whole, atol=0.04)
+    assert np.isnan(frame.depth_m).mean() == pytest.approx(1 - frame.valid_fraction)
+
+
+@pytest.mark.parametrize("size", [1, 3, 7])
+def test_the_blur_is_opencvs(size):
+    camera = Camera(**CAMERA | {"blur_size": size})
+    image = np.random.default_rng(0).uniform(0.5, 2, camera.shape).astype(np.float32)
+    found = DepthPreparer(camera, policy_intrinsics(camera))(0, image).image * 2.5
+    np.testing.assert_allclose(found, cv2.GaussianBlur(image, (size, size), camera.blur_sigma), atol=1e-5)
+
+
 def test_a_policy_that_was_trained_on_holes_sees_them():
     image = slanted_plane(WIDE)
     image[100:250, 160:320] = 0

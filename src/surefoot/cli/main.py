@@ -14,6 +14,8 @@ from surefoot.share import share_dir
 POLICY = "a shipped name or a bundle's folder"
 SPEED = "m/s (default: the robot's own)"
 COURSE = "a name with parameters, like stairs_up:rise=0.2, or a YAML file"
+# glibc would hand each large tensor back to the kernel, and fault it in again at the next step.
+_KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
 
 
 def _parser() -> Parser:
@@ -101,7 +103,8 @@ def _run(argv: list[str]) -> int:
             raise SurefootError(
                 "training is a package of its own. Use ./run in a checkout, or there: pip install ./training"
             )
-        os.execv(sys.executable, [sys.executable, "-m", "surefoot_training", *argv])
+        command = [sys.executable, "-m", "surefoot_training", *argv]
+        os.execve(sys.executable, command, _KEEP_MEMORY | dict(os.environ))
     if argv[:1] == ["bench"]:
         if not (share_dir() / "benchmarks").is_dir() or importlib.util.find_spec("surefoot_training") is None:
             raise SurefootError("the benchmarks are not installed with the package. Use ./run bench in a checkout.")

@@ -123,9 +123,10 @@ class World:
     def _apply(self, targets: JointTargets | None) -> None:
         if targets is self._applied:
             return
-        self._applied = targets
-        kp, kd = self._gain_factors * ((targets.kp, targets.kd) if targets else 0.0)
-        set_gains(self.model.actuator_gainprm, self.model.actuator_biasprm, kp, kd)
+        before, self._applied = self._applied, targets
+        if not (before and targets and before.kp is targets.kp and before.kd is targets.kd):
+            kp, kd = self._gain_factors * ((targets.kp, targets.kd) if targets else 0.0)
+            set_gains(self.model.actuator_gainprm, self.model.actuator_biasprm, kp, kd)
         self.data.ctrl[:] = targets.position if targets else 0.0
 
     def sense(self) -> RobotState:

@@ -14,10 +14,8 @@ _MOMENTUM = 0.9
 _WIDE = 3  # from this ratio of sides, the steps cost less on the small square. bfloat16 is too coarse for that
 
 
-def _factor(gram: Tensor) -> Tensor:
-    factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-    factor.diagonal().add_(3.4445)
-    return factor
+def _step(gram: Tensor, x: Tensor) -> Tensor:
+    return torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
@@ -27,13 +25,14 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     x = matrix.bfloat16() if has_bfloat16(matrix.device.type) else matrix
     x = x / x.norm().clamp(min=1e-7)
     if x.dtype == torch.float32 and x.shape[1] >= _WIDE * len(x):
-        gram, product = x @ x.T, torch.eye(len(x), device=x.device)
+        identity = torch.eye(len(x), device=x.device)
+        gram, product = x @ x.T, identity
         for _ in range(5):
-            factor = _factor(gram)
+            factor = _step(gram, identity)
             gram, product = factor @ gram @ factor, factor @ product
         return product @ x
     for _ in range(5):
-        x = _factor(x @ x.T) @ x
+        x = _step(x @ x.T, x)
     return x
 
 

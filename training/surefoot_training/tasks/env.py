@@ -1,7 +1,6 @@
 """The walking task: one tick of every robot, from action to reward and observation."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection
 
 import numpy as np
@@ -26,8 +25,9 @@ from surefoot_training.tasks.observations import NOISY_GROUPS, TEACHER_SCALES, B
 from surefoot_training.tasks.odometry import BatchOdometry
 from surefoot_training.tasks.penetration import EdgeCylinders
 from surefoot_training.tasks.physique import PHYSIQUES
-from surefoot_training.tasks.random import chance, describe_dynamics, draw_dynamics, spread, uniform
+from surefoot_training.tasks.random import CRITIC_DYNAMICS, chance, describe_dynamics, draw_dynamics, spread, uniform
 from surefoot_training.tasks.rewards import REWARDS
+from surefoot_training.tasks.statistics import Statistics
 from surefoot_training.tasks.step import Step
 from surefoot_training.tasks.symmetry import Mirror, in_second_step
 from surefoot_training.tasks.tiles import X_RANGE, Y_RANGE
@@ -98,11 +98,9 @@ class WalkingEnv:
         self._actions = zeros.new_zeros(3, envs, self.num_actions)
         self._mean_velocity, self._scan_shift = zeros.new_zeros(envs, 3), zeros.new_zeros(envs, 2)
         self._age_s, self._stalled_s, self._delay_s, self._noise, self._nearest = (zeros.clone() for _ in range(5))
-        self._totals: dict[str, Tensor] = defaultdict(lambda: zeros.new_zeros(()))
         self._unchanged_s = zeros.new_zeros(envs, len(robot.feet))
         self._map = Held(map_every, envs, device)
-        self._outcomes = zeros.new_zeros(len(self.ground.kinds), 3)
-        self._ticks = 0
+        self._statistics = Statistics([name for name, weight in config.rewards.items() if weight], self.ground)
 
     def reset(self) -> TensorDict:
         self._reset(self._all, 0 * self._all)
@@ -174,9 +172,7 @@ class WalkingEnv:
         exploded = now.state.joint_velocity.abs().amax(1) > EXPLODED_RAD_S
         broken = exploded | ~(terms.sum(0) + position.sum(1)).isfinite()
         terms[:, broken] = 0
-        self._totals["rewards"] = self._totals["rewards"] + terms.mean(1)
-        self._totals["diverged"] += broken.sum()
-        self._ticks += 1
+        self._statistics.add_tick(terms, broken)
 
         crossed = commands.update(position, now.yaw)
         if self.config.commands.handover:
@@ -187,8 +183,7 @@ class WalkingEnv:
         if len(ids):
             succeeded = (crossed | (expired & ~self.ground.has_goals)) & ~fell
             failed = (failed | fell | expired) & ~succeeded & ~commands.wanders
-            outcome = torch.stack([succeeded, failed & fell, failed & ~fell], 1)
-            self._outcomes.index_add_(0, self.ground.kind[ids], outcome[ids].float())
+            self._statistics.add_episodes(ids, succeeded, failed & fell, failed & ~fell)
             if shares := self.config.terrain.by_distance:
                 covered = position[:, 0] / self.ground.goal_x[self.ground.tile]
                 succeeded, failed = succeeded | (failed & (covered > shares[1])), failed & (covered < shares[0])
@@ -249,7 +244,7 @@ class WalkingEnv:
             groups["teacher"] = torch.cat([seen[name] * scale for name, scale in TEACHER_SCALES.items()], 1)
         if "hidden" in self.groups:
             extra = [self._delay_s / TICK_S, self._mean_velocity[:, 0], self.commands.paused]
-            groups["hidden"] = torch.column_stack([self._tile_dynamics[self.ground.tile][:, [0, 1, 5]], *extra])
+            groups["hidden"] = torch.column_stack([self._tile_dynamics[self.ground.tile][:, CRITIC_DYNAMICS], *extra])
         if "dynamics" in self.groups:
             groups["dynamics"] = torch.column_stack([self._tile_dynamics[self.ground.tile], self._delay_s / TICK_S])
         if "velocity" in self.groups:
@@ -291,18 +286,5 @@ class WalkingEnv:
 
     def report(self) -> dict[str, float]:
         """Statistics since the last report."""
-        names = [name for name, weight in self.config.rewards.items() if weight]
-        rewards = self._totals.pop("rewards") / self._ticks
-        report = {f"reward/{name}": value for name, value in zip(names, rewards.tolist(), strict=True)}
-        report["episode/reward_rate"] = float(rewards.sum())
-        report["episode/diverged"] = float(self._totals.pop("diverged"))
-        if self.camera:
-            report["episode/bad_depth"] = self.camera.take_bad_frames()
-        for index, (kind, levels) in enumerate(self.ground.state_dict().items()):
-            if len(levels):
-                report[f"level/{kind}"] = float(levels.float().mean())
-            if (count := self._outcomes[index].sum()) > 0:
-                report[f"success/{kind}"], report[f"falls/{kind}"] = (self._outcomes[index, :2] / count).tolist()
-        self._outcomes *= 0.9  # so that the rates cover about ten reports
-        self._ticks = 0
-        return report
+        depth = {"episode/bad_depth": self.camera.take_bad_frames()} if self.camera else {}
+        return self._statistics.report() | depth

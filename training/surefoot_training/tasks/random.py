@@ -40,3 +40,6 @@ def describe_dynamics(dynamics: Dynamics) -> list[float]:
     shift = [20 * metres for metres in dynamics.center_of_mass_shift_m]
     gains = [float(np.mean(factors)) for factors in (dynamics.kp_factor, dynamics.kd_factor)]
     return [dynamics.friction, dynamics.payload_kg / 3, *shift, *gains]
+
+
+CRITIC_DYNAMICS = [0, 1, 5]  # of those: friction, payload and kp
