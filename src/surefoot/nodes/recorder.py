@@ -7,14 +7,16 @@ from pathlib import Path
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosidl_runtime_py.utilities import get_message
+from std_msgs.msg import Float64MultiArray
 
 from surefoot.bags.destination import KEEP_FREE_MB
 from surefoot.bags.topics import LATCHED, RAW_DEPTH, RECORDED, TYPES, typestore
 from surefoot.bags.writer import BagWriter
 from surefoot.errors import SurefootError
-from surefoot.nodes.base import StackNode, run_node
+from surefoot.nodes.base import NEWEST, StackNode, run_node
 from surefoot.nodes.spin import Spinner, take_all
 from surefoot.policy.bundle import BundleFiles
+from surefoot.robots.state import TICK_S
 
 POLL_S = 0.05  # waking for each message would cost more than writing it
 FLUSH_S = 0.4
@@ -70,8 +72,12 @@ class RecorderNode(StackNode):
     def run(self) -> None:
         """After a signal to end, it goes on while the robot does: stopping and sitting down belong in the bag."""
         services, flushed_s = Spinner(self, services=self.services), 0.0
+        commands = Spinner(self, [self.create_subscription(Float64MultiArray, "motor_command", len, NEWEST, raw=True)])
         while self.running and not (self.is_ending and self._robot_is_gone()):
-            services.spin_once(POLL_S)
+            services.spin_once(POLL_S - TICK_S / 2)
+            # Writing begins just after a motor command, when it can delay none.
+            commands.spin_once(0.0)
+            commands.spin_once(TICK_S)
             self._collect(POLL_S / 2)
             if time.monotonic() - flushed_s > FLUSH_S:
                 flushed_s = time.monotonic()
