@@ -96,7 +96,15 @@ def table(gait):
     return np.hstack([position, rotation.as_quat(), gait.arms(times, G1)])
 
 
-@pytest.mark.parametrize("style", [{}, {"newline": "\r\n", "encoding": "utf-8-sig", "delimiter": ", "}])
+@pytest.mark.parametrize(
+    "style",
+    [
+        {},
+        {"newline": "\r\n", "encoding": "utf-8-sig", "delimiter": ", "},
+        {"delimiter": ";", "newline": ";\n;;;\n"},
+        {"delimiter": "\t", "fmt": '"%f"', "header": "a comment"},
+    ],
+)
 def test_a_csv_at_30_hz_is_resampled(tmp_path, walk, style):
     gait = Walk(0.6, 1.0, turn_rad_s=0.4)
     np.savetxt(tmp_path / "a.csv", table(gait), **{"delimiter": ","} | style)
@@ -113,7 +121,7 @@ def spoiled(columns, change):
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        (table(Walk(0.6, 1.0)), {"delimiter": ";"}, "commas"),
+        (table(Walk(0.6, 1.0)), {"header": "#N/A" + ",0" * 35, "comments": ""}, "#N/A"),
         (table(Walk(0.6, 1.0)), {"header": "x,y,z", "comments": ""}, "no header"),
         (table(Walk(0.6, 1.0))[:, :30], {}, "29 joints"),
         (np.zeros((0, 36)), {}, "fewer than two frames"),

@@ -30,6 +30,20 @@ _JUMP_M_S, _JUMP_RAD_S, _JOINT_JUMP_RAD_S = 7.0, 15.0, 40.0
 _PAST_LIMIT_RAD = 0.5
 
 
+def _table(content: bytes) -> Array:
+    try:
+        lines = [line for raw in content.decode("utf-8-sig").splitlines() if (line := raw.rstrip(",;\t "))]
+        separator = next((mark for mark in ";\t" if lines and mark in lines[-1]), ",")
+        if separator != ",":
+            lines = [line.replace(",", ".") for line in lines]
+        with warnings.catch_warnings(action="ignore"):  # about an empty file, which is refused later
+            # A bare # begins a spreadsheet's error, and not a comment.
+            rows = [line for line in lines if not line.startswith("# ")]
+            return np.loadtxt(rows, delimiter=separator, quotechar='"', comments=None, ndmin=2)
+    except ValueError as error:
+        raise ValueError(f"it must be UTF-8, with only numbers and no header: {brief(error)}") from None
+
+
 def _arrays(path: Path) -> Mapping[str, Array]:
     content, suffix = read_bytes(path, MAX_BYTES), path.suffix.lower()
     if suffix == ".pkl":
@@ -39,12 +53,7 @@ def _arrays(path: Path) -> Mapping[str, Array]:
             if archive.zip and sum(member.file_size for member in archive.zip.infolist()) > 2 * MAX_BYTES:
                 raise ValueError(f"it unpacks to more than {2 * MAX_BYTES / 1e6:g} MB")
             return {key: archive[key] for key in (*_GMR, *_INSTINCT, "joint_names") if key in archive}
-    with warnings.catch_warnings(action="ignore"):  # about an empty file, which is refused below
-        try:
-            rows = np.loadtxt(content.decode("utf-8-sig").splitlines(), delimiter=",", ndmin=2)
-        except ValueError as error:
-            raise ValueError(f"it must be UTF-8, with numbers between commas and no header: {brief(error)}") from None
-    return dict(zip(_GMR, (np.array(CSV_HZ), *np.split(rows, [3, 7], axis=1)), strict=True))
+    return dict(zip(_GMR, (np.array(CSV_HZ), *np.split(_table(content), [3, 7], axis=1)), strict=True))
 
 
 def _from_trunk(robot: Robot, position: Array, rotation: Rotation, joints: Array) -> tuple[Array, Rotation]:
