@@ -21,7 +21,7 @@ from surefoot_training.recipe import load_recipe
 from surefoot_training.trainer import Trainer
 
 
-def make_trainer(run, *overrides, recipe="nvm-cpu", ablate=()):
+def make_trainer(run, *overrides, recipe="a1-nvm", ablate=()):
     first, *others = (name for name in load_recipe(recipe).stages if name != "copy")
     brief = [
         "task.terrain={levels: 1, variants: 1}",
@@ -147,7 +147,7 @@ def test_ppo_keeps_the_encoder_and_the_features_of_held_frames(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "ablate"), [("go2-nvm", ()), pytest.param("nvm-cpu", ["frame_stack"], marks=pytest.mark.heavy)]
+    ("recipe", "ablate"), [("go2-nvm", ()), pytest.param("a1-nvm", ["frame_stack"], marks=pytest.mark.heavy)]
 )
 def test_the_recipe_trains_exports_and_runs(tmp_path, recipe, ablate):
     make_trainer(tmp_path, recipe=recipe, ablate=ablate).train()

@@ -1,5 +1,5 @@
-# The A1's shipped policy, for a GPU. Its teacher begins as that of `nvm-cpu`, and goes on to gaps that need sight.
-extends: nvm-cpu
+# `nvm` as a CPU can afford it.
+extends: nvm-base
 
 policy:
   observations:
@@ -11,23 +11,95 @@ policy:
     - {term: command, scale: [3, 3, 1.5]}
     - {term: depth_age, clip: [0, 0.3], scale: 15}
   camera: {stride: 20}
-  volume: {cell: 8, cnn: [32, 48], depth: 4, head: [64, 48]}
-  layers: [384, 256, 192]
+  teacher_layers: [192, 128, 64]
+  critic_layers: [128, 64]
+  discriminator_layers: [96, 48]
+  volume: {cell: 16, cnn: [32, 64], channels: 16, depth: 3, fused: 32, head: [96, 64], kernel: 1}
+  layers: [256, 192, 160]
+
+task:
+  rewards:
+    alive: 0.6
+    trot: 3
+    heading_error: -0.2
+    tracking_error: -1.5
+    waiting: -0.5
+    foot_in_pit: -1.0
+    feet_on_edges: -0.2
+    collisions: -0.3
+    any_stumble: -0.3
+    fall: -0.5
+    sway: -0.02
+    action_change: -0.03
+    hip_deviation: -0.3
+    fidget: -0.7
+    feet_up: -0.3
 
 stages:
-  look: null
-  copy: null
-  sharpen: null
-  reach:
+  trot: &trot
     learn: teacher
-    iterations: 500
+    iterations: 200
     envs: 512
     epochs: 2
     minibatches: 6
+    entropy: 0.007
+    noise: 0.6
+    style: {motions: {trot: 19, stand: 1}, weight: 1.0, batch: 384, batches: 3, learning_rate: 5.0e-4}
+  cross:
+    <<: *trot
+    iterations: 330
+    entropy: 0.003
+    noise: 0.42
+    learning_rate: [2.0e-3, 1.4e-3]
+    task:
+      terrain: {mix: {rough_stand: 6, a1_narrow_stages: 27, a1_scattered: 43, a1_stairs: 13, a1_obstacles: 11}}
+      rewards: {trot: 1.5, foot_in_pit: -2.0, feet_on_edges: -0.5, fall: -1.0}
+  widen:
+    <<: *trot
+    iterations: 400
+    entropy: 0.001
+    noise: 0.36
+    learning_rate: [1.6e-3, 8.0e-4]
+    task:
+      terrain:
+        mix: {a1_narrow_stages: 32, a1_stones: 36, a1_scattered: 6, a1_stairs: 10, a1_obstacles: 10}
+        difficulty: [0.15, 0.9]
+        levels: 4
+        variants: 20
+      # A teacher that is unsure where the edges are keeps away from them, as the student must.
+      randomisation: {scan_shift_m: 0.025}
+      rewards: {trot: 1.0, fall: -2.0}
+  polish:
+    <<: *trot
+    iterations: 150
+    entropy: 0
+    noise: 0.22
+    learning_rate: [7.0e-4, 5.0e-5]
+    task:
+      body: full
+      supervised: true
+      terrain: {mix: {rough_stand: 9}}
+      rewards: {fidget: -1.5, feet_up: -0.8, standing_pose: -0.2}
+  stretch:
+    <<: *trot
+    iterations: 200
+    entropy: 0
+    noise: 0.25
+    learning_rate: [1.0e-3, 1.0e-4]
+    task:
+      terrain:
+        mix: {rough_stand: 7, a1_narrow_stages: 38, a1_stones: 35, a1_scattered: 0, a1_stairs: 7, a1_obstacles: 13}
+        difficulty_on: {a1_narrow_stages: [0.65, 1.12], a1_stones: [0.25, 0.65]}
+        levels: 2
+        variants: 50
+      randomisation: {scan_shift_m: 0.03, push_m_s: 0.2, sensor_noise: 0.6}
+      rewards: {fall: -3.0}
+  reach:
+    <<: *trot
+    iterations: 446
     entropy: 0.002
     noise: 0.38
     learning_rate: [1.3e-3, 1.3e-3]
-    style: {motions: {trot: 19, stand: 1}, weight: 1.0, batch: 384, batches: 3, learning_rate: 5.0e-4}
     task:
       body: driven
       terrain:
@@ -35,69 +107,43 @@ stages:
         difficulty_on: {a1_stages: [0, 0.8], a1_narrow_stages: [0.2, 1], a1_stones: [0.35, 1], a1_scattered: [0.2, 0.7]}
         levels: 5
         variants: 20
-  glance: &glance
-    learn: imitation
-    iterations: 100
-    envs: 2048
-    steps: 25
-    batch: 4000
-    batches: 40
-    buffer: 2000000
-    heights: 1.0
-    teacher_drives: 15
-    learning_rate: [1.5e-3, 1.5e-3]
-    task:
-      body: full
-      randomisation: &clean {scan_shift_m: 0}
-  leap: &leap
-    learn: teacher
-    iterations: 300
-    envs: 4096
-    epochs: 3
-    minibatches: 8
-    entropy: 0.002
-    noise: 0.36
-    learning_rate: [1.2e-3, 1.2e-3]
-    style: {motions: {trot: 19, stand: 1}, weight: 1.0, batch: 2048, batches: 2, learning_rate: 5.0e-4}
-    task: {randomisation: {scan_shift_m: 0.03}}
   land:
-    <<: *leap
-    iterations: 80
+    <<: *trot
+    iterations: 160
     entropy: 0
     noise: 0.25
     learning_rate: [1.0e-3, 5.0e-5]
-    task: {}
-  clone:
-    <<: *glance
-    iterations: 300
-    teacher_drives: 0
-    learning_rate: [1.5e-3, 3.0e-5]
     task:
-      terrain:
-        difficulty_on: {a1_stages: [0.15, 0.7], a1_stones: [0.35, 0.85]}
-        levels: 3
-        variants: 40
-      randomisation: *clean
+      body: full
+      terrain: {difficulty_on: {a1_stages: [0.15, 0.7], a1_stones: [0.35, 0.85]}, levels: 3, variants: 30}
+  copy:
+    learn: imitation
+    iterations: 450
+    envs: 128
+    steps: 25
+    batch: 400
+    batches: 32
+    buffer: 600000
+    heights: 1.0
+    teacher_drives: 25
+    learning_rate: [1.5e-3, 3.0e-5]
+    task: {terrain: {variants: 40}, randomisation: {scan_shift_m: 0}}
+  # A copy steps as if it knew what the teacher does. PPO teaches it to step by what it can see.
   refine:
-    <<: *leap
+    <<: *trot
     learn: policy
     keep_encoder: true
-    iterations: 250
+    iterations: 300
     entropy: 0
     noise: 0.2
     kl: 0.01
     learning_rate: [4.0e-4, 2.0e-5]
-    task: {}
-
-benchmark:
-  - {course: a1_stages, speed_m_s: 0.4}
-  - {course: a1_stairs, speed_m_s: 0.4}
-  - {course: a1_stones, speed_m_s: 0.4}
-  - {course: a1_obstacles, speed_m_s: 0.4}
 
 ablations:
   blind:
     policy:
+      camera: null
+      layers: [192, 128, 64]
       observations:
         - {term: joint_position, scale: 2.5, history: 2}
         - {term: joint_velocity, scale: 0.2}
@@ -105,12 +151,14 @@ ablations:
         - {term: projected_gravity, scale: [4, 4, 0.5]}
         - {term: angular_velocity, scale: 0.7}
         - {term: command, scale: [3, 3, 1.5]}
+    # It learns by PPO throughout, for as many steps as the teacher and the student together.
     stages:
-      polish: {envs: 8192, iterations: 15}
-      stretch: {envs: 8192, iterations: 15}
-      reach: {learn: policy, envs: 8192, iterations: 100, epochs: 3, minibatches: 8}
-      glance: null
-      leap: {learn: policy, envs: 8192, iterations: 220, task: {body: full}}
-      land: {learn: policy, envs: 8192, iterations: 60}
-      clone: null
+      trot: {learn: policy}
+      cross: {learn: policy}
+      widen: {learn: policy}
+      polish: {learn: policy}
+      stretch: {learn: policy}
+      reach: {learn: policy, iterations: 864}
+      land: {learn: policy}
+      copy: null
       refine: null

@@ -1,5 +1,5 @@
-# `nvm-cpu` on a Go2, whose camera looks further ahead.
-extends: nvm-cpu
+# `a1-nvm` on a Go2, whose camera looks further ahead.
+extends: a1-nvm
 robot: go2
 
 policy:
