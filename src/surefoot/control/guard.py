@@ -50,7 +50,8 @@ class Guard:
         self._pixels = columns + camera.width * np.arange(camera.height)[:, None]  # (lanes, rows, width)
         self._rays = camera.rays()[self._pixels.ravel()]
         self._firsts = np.arange(0, self._pixels.size, width).reshape(_LANES, -1)
-        self._surveyed, self._distances = (math.nan, math.nan, False), (math.inf, math.inf)
+        self._surveyed: tuple[float, bool] | None = None  # what the last frame's distances rest on
+        self._distances = math.inf, math.inf
         self._states: deque[RobotState] = deque(maxlen=10)
         self._last: DepthFrame | None = None
         self._frame: DepthFrame | None = None  # the last, until it is inspected
@@ -59,6 +60,7 @@ class Guard:
 
     def add(self, frame: DepthFrame) -> None:
         self._frame = self._last = frame
+        self._surveyed = None
 
     def snapshot(self) -> Array:
         return np.array([self._sightings, self._held_until_s, self._frame is not None, len(self._states)])
@@ -99,7 +101,7 @@ class Guard:
     def _survey(self, frame: DepthFrame, held: bool) -> tuple[float, float]:
         """How far off the nearest wall and the nearest drop are."""
         state = min(self._states, key=lambda past: abs(past.time_s - frame.time_s))
-        if (key := (frame.time_s, state.time_s, held)) != self._surveyed:
+        if (key := (state.time_s, held)) != self._surveyed:
             assert frame.depth_m is not None
             layout = self._kinematics(state)
             rays = (self._rays @ layout.camera_rotation[::2].T).T

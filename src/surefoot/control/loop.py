@@ -47,6 +47,7 @@ class ControlLoop:
         self._wanted, self._wanted_s = np.zeros(3), -np.inf
         self._velocity, self._velocity_s = np.zeros(3), -np.inf
         self._next_s: float | None = None
+        self._has_news = False
 
     @property
     def runners(self) -> list[PolicyRunner]:
@@ -64,12 +65,14 @@ class ControlLoop:
         for runner in self.runners:
             if runner.depth and runner.bundle.hash == bundle_hash and frame.valid_fraction >= MIN_VALID_FRACTION:
                 runner.depth.add(frame.time_s, frame.image)
+                self._has_news = True
                 if self._guard and runner is self.runner:
                     self._guard.add(frame)
 
     def anticipate(self) -> None:
-        """Call it between ticks, after new depth. It changes no result, and leaves the next tick less to do."""
-        if self._next_s is not None:
+        """Call it between ticks. It changes no result, and leaves the next tick less to do."""
+        has_news, self._has_news = self._has_news, False
+        if has_news and self._next_s is not None:
             for runner in self.runners:
                 runner.anticipate(self._next_s)
             if self._guard:
@@ -98,7 +101,7 @@ class ControlLoop:
     def tick(self, state: RobotState, in_control: bool, may_walk: bool) -> MotorCommand:
         """While not in control it offers its default pose, which the supervisor stands the robot up in."""
         now_s, runner = state.time_s, self.runner
-        self._next_s = now_s + TICK_S if in_control else None
+        self._next_s, self._has_news = now_s + TICK_S if in_control else None, False
         objection = self._objection(runner, now_s)
         obeys = in_control and may_walk and not objection and now_s - self._wanted_s <= COMMAND_TIMEOUT_S
         wanted = runner.clamp(self._wanted) if obeys else np.zeros(3)

@@ -1,7 +1,6 @@
 """Cuts an ONNX graph in two, so that what depends on one input alone can be computed ahead, and kept."""
 
 import onnx
-from google.protobuf.message import DecodeError
 from onnx import shape_inference, utils
 
 _COSTLY = {"Conv", "Gemm", "MatMul"}
@@ -13,9 +12,12 @@ def split(data: bytes, source: str) -> tuple[bytes, bytes] | None:
     None if there is nothing to gain, or if the graph is not a plain one.
     """
     try:
-        model = shape_inference.infer_shapes(onnx.load_from_string(data))
-    except (DecodeError, shape_inference.InferenceError):
+        return _split(shape_inference.infer_shapes(onnx.load_from_string(data)), source)
+    except Exception:  # onnx's errors share no base class. ONNX Runtime is left to say what is wrong
         return None
+
+
+def _split(model: onnx.ModelProto, source: str) -> tuple[bytes, bytes] | None:
     graph = model.graph
     stored = {tensor.name for tensor in graph.initializer}
     others = [value.name for value in graph.input if value.name != source and value.name not in stored]

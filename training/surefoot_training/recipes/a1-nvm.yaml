@@ -138,6 +138,7 @@ stages:
     noise: 0.2
     kl: 0.01
     learning_rate: [4.0e-4, 2.0e-5]
+    task: {terrain: {difficulty_on: {a1_stages: [0.35, 0.82]}}}
 
 ablations:
   blind:
