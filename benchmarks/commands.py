@@ -103,9 +103,10 @@ def depth(_: Path) -> None:
     from surefoot.nodes.spin import Spinner
     from surefoot.perception.depth import Intrinsics
 
-    rclpy.init()
     programs = [["depth"], ["policy", "--ros-args", "-p", "policy:=g1-hike"]]
     nodes = [subprocess.Popen([sys.executable, "-m", f"surefoot.nodes.{name}", *rest]) for name, *rest in programs]
+    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(ROOT / "config/large_images.xml")  # the camera's alone
+    rclpy.init()
     try:
         for width, height in ((480, 270), (848, 480)):
             node, arrivals, times = rclpy.create_node(f"camera_{width}"), [], []
