@@ -45,28 +45,46 @@ def _in_a_row(designs: list[Footholds], x: float, rng: Generator) -> Course:
     return straight(levels, x - _BEYOND_M, spans, boxes)
 
 
-class Stages(OverAPit):
-    """Platforms of different heights, with a gap before and after each."""
+def _row(x: tuple[float, float], width: float, aisle: float, shift: float, top: float) -> list[Box]:
+    """Footholds side by side. `shift` is a share of one and its aisle."""
+    pitch = width + aisle
+    across = max(0, round(_HALF_WIDTH_M / pitch - 0.5))
+    middles = pitch * (np.arange(-across, across + 1) + shift)
+    return [block(x, (middle - width / 2, middle + width / 2), top) for middle in middles]
 
-    curriculum: ClassVar = {"gap": (0.2, 0.5), "height": (0.05, 0.13)}
-    gap: float = Field(0.35, gt=0, le=1)
-    height: float = Field(0.09, ge=0, le=0.5)  # of the highest
+
+class Stages(OverAPit):
+    """Rows of platforms, each row at its own height, with gaps all round."""
+
+    curriculum: ClassVar = {"gap": (0.15, 0.33), "height": (0.03, 0.08), "width": (0.48, 0.34), "aisle": (0.1, 0.17)}
+    gap: float = Field(0.25, gt=0, le=1)  # between rows
+    height: float = Field(0.06, ge=0, le=0.5)  # of the highest
+    width: float = Field(0.4, ge=0.2, le=2 * _HALF_WIDTH_M)
+    aisle: float = Field(0.14, gt=0, le=1)  # between the platforms of a row
+    stagger: float = Field(0.1, ge=0, le=1)
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
         boxes = []
         for _ in range(3):
             near = x + self.gap
             x = near + 0.75 * (1 + rng.uniform(-_JITTER, _JITTER))
-            boxes.append(block((near, x), (-_HALF_WIDTH_M, _HALF_WIDTH_M), rng.uniform(0, self.height)))
+            top, shift = rng.uniform(0, self.height), self.stagger and self.stagger * rng.uniform(-0.5, 0.5)
+            boxes += _row((near, x), self.width, self.aisle, shift, top)
         return boxes, x + self.gap
 
 
-class NarrowStages(Stages):
-    """A robot can feel its way over these."""
+class Gaps(Stages):
+    """One platform to a row. A robot can feel its way over these."""
 
     curriculum: ClassVar = OverAPit.curriculum | {"gap": (0.07, 0.27), "height": (0.01, 0.08)}
-    gap: float = Field(0.25, gt=0, le=1)
-    height: float = Field(0.06, ge=0, le=0.5)
+    width: float = Field(2 * _HALF_WIDTH_M, ge=0.2, le=2 * _HALF_WIDTH_M)
+    stagger: float = Field(0.0, ge=0, le=1)
+
+
+class Leaps(Gaps):
+    curriculum: ClassVar = {"gap": (0.2, 0.5), "height": (0.05, 0.13)}
+    gap: float = Field(0.35, gt=0, le=1)
+    height: float = Field(0.09, ge=0, le=0.5)
 
 
 class Stairs(Footholds):
@@ -92,12 +110,10 @@ class Stones(OverAPit):
 
     def stretch(self, x: float, rng: Generator) -> Stretch:
         pitch, boxes = self.size + self.gap, []
-        across = round(_HALF_WIDTH_M / pitch - 0.5)
         for _ in range(max(1, int(_LENGTH_M / pitch))):
             near = x + self.gap
             x = near + self.size * (1 + rng.uniform(-_JITTER, _JITTER))
-            for middle in pitch * (np.arange(-across, across + 1) + self.stagger * rng.uniform(-0.5, 0.5)):
-                boxes.append(block((near, x), (middle - self.size / 2, middle + self.size / 2), 0.0))
+            boxes += _row((near, x), self.size, self.gap, self.stagger * rng.uniform(-0.5, 0.5), 0.0)
         return boxes, x + self.gap
 
 
@@ -131,7 +147,8 @@ class Tour(Design):
 
 FOOTHOLDS: dict[str, type[Design]] = {
     "a1_stages": Stages,
-    "a1_narrow_stages": NarrowStages,
+    "a1_gaps": Gaps,
+    "a1_leaps": Leaps,
     "a1_stairs": Stairs,
     "a1_stones": Stones,
     "a1_scattered": ScatteredStones,

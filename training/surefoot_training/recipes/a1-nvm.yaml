@@ -52,7 +52,7 @@ stages:
     noise: 0.42
     learning_rate: [2.0e-3, 1.4e-3]
     task:
-      terrain: {mix: {rough_stand: 6, a1_narrow_stages: 27, a1_scattered: 43, a1_stairs: 13, a1_obstacles: 11}}
+      terrain: {mix: {rough_stand: 6, a1_gaps: 27, a1_scattered: 43, a1_stairs: 13, a1_obstacles: 11}}
       rewards: {trot: 1.5, foot_in_pit: -2.0, feet_on_edges: -0.5, fall: -1.0}
   widen:
     <<: *trot
@@ -62,7 +62,7 @@ stages:
     learning_rate: [1.6e-3, 8.0e-4]
     task:
       terrain:
-        mix: {a1_narrow_stages: 32, a1_stones: 36, a1_scattered: 6, a1_stairs: 10, a1_obstacles: 10}
+        mix: {a1_gaps: 32, a1_stones: 36, a1_scattered: 6, a1_stairs: 10, a1_obstacles: 10}
         difficulty: [0.15, 0.9]
         levels: 4
         variants: 20
@@ -88,8 +88,8 @@ stages:
     learning_rate: [1.0e-3, 1.0e-4]
     task:
       terrain:
-        mix: {rough_stand: 7, a1_narrow_stages: 38, a1_stones: 35, a1_scattered: 0, a1_stairs: 7, a1_obstacles: 13}
-        difficulty_on: {a1_narrow_stages: [0.65, 1.12], a1_stones: [0.25, 0.65]}
+        mix: {rough_stand: 7, a1_gaps: 38, a1_stones: 35, a1_scattered: 0, a1_stairs: 7, a1_obstacles: 13}
+        difficulty_on: {a1_gaps: [0.65, 1.12], a1_stones: [0.25, 0.65]}
         levels: 2
         variants: 50
       randomisation: {scan_shift_m: 0.03, push_m_s: 0.2, sensor_noise: 0.6}
@@ -103,8 +103,8 @@ stages:
     task:
       body: driven
       terrain:
-        mix: {rough_stand: 5, a1_stages: 38, a1_narrow_stages: 4, a1_stones: 34, a1_scattered: 6, a1_stairs: 5, a1_obstacles: 8}
-        difficulty_on: {a1_stages: [0, 0.8], a1_narrow_stages: [0.2, 1], a1_stones: [0.35, 1], a1_scattered: [0.2, 0.7]}
+        mix: {rough_stand: 5, a1_leaps: 38, a1_gaps: 4, a1_stones: 34, a1_scattered: 6, a1_stairs: 5, a1_obstacles: 8}
+        difficulty_on: {a1_leaps: [0, 0.8], a1_gaps: [0.2, 1], a1_stones: [0.35, 1], a1_scattered: [0.2, 0.7]}
         levels: 5
         variants: 20
   land:
@@ -115,8 +115,8 @@ stages:
     learning_rate: [1.0e-3, 5.0e-5]
     task:
       body: full
-      terrain: {difficulty_on: {a1_stages: [0.15, 0.7], a1_stones: [0.35, 0.85]}, levels: 3, variants: 30}
-  copy:
+      terrain: {difficulty_on: {a1_leaps: [0.15, 0.7], a1_stones: [0.35, 0.85]}, levels: 3, variants: 30}
+  copy: &copy
     learn: imitation
     iterations: 450
     envs: 128
@@ -128,17 +128,32 @@ stages:
     teacher_drives: 25
     learning_rate: [1.5e-3, 3.0e-5]
     task: {terrain: {variants: 40}, randomisation: {scan_shift_m: 0}}
+  align:
+    <<: *trot
+    iterations: 200
+    entropy: 0
+    noise: 0.28
+    learning_rate: [1.3e-3, 1.0e-4]
+    task:
+      terrain:
+        mix: {a1_stages: 44, a1_leaps: 5, a1_gaps: 2, a1_stones: 33, a1_scattered: 0, a1_stairs: 4, a1_obstacles: 7}
+        difficulty_on: {a1_stages: [0.2, 0.85], a1_stones: [0.4, 0.85]}
+      randomisation: {scan_shift_m: 0.03}
+  copy_again:
+    <<: *copy
+    iterations: 150
+    teacher_drives: 0
+    learning_rate: [9.0e-4, 3.0e-5]
   # A copy steps as if it knew what the teacher does. PPO teaches it to step by what it can see.
   refine:
     <<: *trot
     learn: policy
     keep_encoder: true
-    iterations: 300
+    iterations: 220
     entropy: 0
     noise: 0.2
     kl: 0.01
     learning_rate: [4.0e-4, 2.0e-5]
-    task: {terrain: {difficulty_on: {a1_stages: [0.35, 0.82]}}}
 
 ablations:
   blind:
@@ -152,7 +167,7 @@ ablations:
         - {term: projected_gravity, scale: [4, 4, 0.5]}
         - {term: angular_velocity, scale: 0.7}
         - {term: command, scale: [3, 3, 1.5]}
-    # It learns by PPO throughout, for as many steps as the teacher and the student together.
+    # It learns by PPO throughout, for a little more than the teacher and the student together.
     stages:
       trot: {learn: policy}
       cross: {learn: policy}
@@ -162,4 +177,6 @@ ablations:
       reach: {learn: policy, iterations: 864}
       land: {learn: policy}
       copy: null
+      align: {learn: policy, iterations: 460}
+      copy_again: null
       refine: null

@@ -35,7 +35,7 @@ policy:
 
 task:
   terrain:
-    mix: {rough_stand: 7, a1_narrow_stages: 28, a1_scattered: 35, a1_stairs: 17, a1_obstacles: 13}
+    mix: {rough_stand: 7, a1_gaps: 28, a1_scattered: 35, a1_stairs: 17, a1_obstacles: 13}
     variants: 10
     walls: 0
     by_distance: [0.45, 0.7]

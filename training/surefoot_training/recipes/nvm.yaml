@@ -3,7 +3,7 @@ extends: nvm-base
 
 task:
   body: full
-  terrain: {mix: {a1_narrow_stages: 14, a1_stages: 14, a1_stones: 20, a1_scattered: 15}}
+  terrain: {mix: {a1_gaps: 14, a1_stages: 14, a1_stones: 20, a1_scattered: 15}}
 
 stages:
   teach:
