@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 import trimesh
 
-from surefoot.stack.environment import on_loopback, require_ros
+from surefoot.stack.environment import on_loopback, require_ros, transport_settings
 from surefoot.terrain.geometry import HeightField
 from tests.support import REFERENCE, ROOT, without_ros
 
@@ -104,8 +104,11 @@ def depth(_: Path) -> None:
     from surefoot.perception.depth import Intrinsics
 
     programs = [["depth"], ["policy", "--ros-args", "-p", "policy:=g1-hike"]]
-    nodes = [subprocess.Popen([sys.executable, "-m", f"surefoot.nodes.{name}", *rest]) for name, *rest in programs]
-    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(ROOT / "config/large_images.xml")  # the camera's alone
+    launched = os.environ | transport_settings(os.environ)
+    nodes = [
+        subprocess.Popen([sys.executable, "-m", f"surefoot.nodes.{name}", *rest], env=launched)
+        for name, *rest in programs
+    ]
     rclpy.init()
     try:
         for width, height in ((480, 270), (848, 480)):

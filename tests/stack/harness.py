@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import psutil
 import rclpy
@@ -139,6 +140,16 @@ class Stack:
 
     def signal(self, node, number):
         os.kill(self.pid(node), number)
+
+    @contextmanager
+    def suspended(self, *nodes):
+        for node in nodes:
+            self.signal(node, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for node in nodes:
+                self.signal(node, signal.SIGCONT)
 
     def close(self):
         """Ctrl-C. Returns the processes that were left behind."""

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from surefoot.stack.environment import on_loopback
+from surefoot.stack.environment import on_loopback, transport_settings
 from tests.support import figures, surefoot, without_ros
 
 PRIVATE = without_ros() | {"ROS_DOMAIN_ID": "79"}
@@ -46,3 +46,9 @@ def test_an_unfinished_course_is_a_failure(holosoma):
 def test_a_simulation_drops_settings_that_lead_off_the_machine():
     environment = on_loopback({"ROS_DISTRO": "jazzy", "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "CYCLONEDDS_URI": "x"})
     assert environment == {"ROS_DISTRO": "jazzy", "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": "73"}
+
+
+def test_a_users_own_middleware_is_kept_and_their_profile_only_if_discovery_is_open():
+    own = {"FASTRTPS_DEFAULT_PROFILES_FILE": "own.xml"}
+    assert transport_settings({"RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"}) == transport_settings(own, "open") == {}
+    assert transport_settings(own)["FASTRTPS_DEFAULT_PROFILES_FILE"].endswith("local.xml")

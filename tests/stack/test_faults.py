@@ -1,5 +1,6 @@
 import signal
 import time
+from ipaddress import ip_address
 
 import pytest
 
@@ -71,3 +72,12 @@ def test_nodes_do_not_outlive_a_killed_launcher(launch):
     stack.process.wait()
     assert len(nodes) == 6
     assert all(node.status() == psutil.STATUS_ZOMBIE for node in psutil.wait_procs(nodes, 15)[1])
+
+
+def test_nodes_stay_on_loopback_and_share_no_memory_that_a_suspended_reader_could_block(launch):
+    stack = launch().until_running()
+    for node in psutil.Process(stack.process.pid).children():
+        assert not [area.path for area in node.memory_maps() if area.path.startswith("/dev/shm")]
+        bound = {ip_address(socket.laddr.ip) for socket in node.net_connections("udp")}
+        assert {str(address) for address in bound if not address.is_multicast} == {"127.0.0.1"}
+    assert "WARN" not in stack.log

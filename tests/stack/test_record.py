@@ -39,10 +39,9 @@ def test_a_killed_recorder_leaves_a_bag_that_replays_through_a_swap(launch, tmp_
 def test_neither_a_stalled_viewer_and_recorder_nor_a_full_disk_disturbs_control(launch, tmp_path):
     stack = launch(record=True, bag=tmp_path / "bag", viewer=True, port=18280)
     stack.until_running().wait(lambda: "open http" in stack.log and "recorder" in stack.diagnostics)
-    for number in (signal.SIGSTOP, signal.SIGCONT):
-        for node in ("viewer", "recorder"):
-            stack.signal(node, number)
+    with stack.suspended("viewer", "recorder"):
         assert_walking(stack, "g1-hike")
+    assert_walking(stack, "g1-hike")
     # No file of the recorder's can grow now, as on a full disk.
     resource.prlimit(
         stack.pid("recorder"), resource.RLIMIT_FSIZE, ((tmp_path / "bag/bag_0.mcap").stat().st_size + 10**6,) * 2

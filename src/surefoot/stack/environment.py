@@ -19,15 +19,10 @@ URGENT = "SUREFOOT_URGENT"  # if set, a node runs ahead of other programs, where
 BUNDLED_ROS = "isaacsim-ros2==6.2.0.0"
 _ROS_NEEDS = "argcomplete catkin-pkg lark packaging psutil setuptools"
 
+_FAST_DDS = "rmw_fastrtps_cpp"
+_PROFILES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")  # before version 3, and since
 # Each of these can point DDS at other machines, and on a robot's computer they often do.
-NETWORK_SETTINGS = (
-    "ROS_STATIC_PEERS",
-    "ROS_DISCOVERY_SERVER",
-    "CYCLONEDDS_URI",
-    "FASTRTPS_DEFAULT_PROFILES_FILE",
-    "FASTDDS_DEFAULT_PROFILES_FILE",
-    "ROS_LOCALHOST_ONLY",
-)
+NETWORK_SETTINGS = ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "CYCLONEDDS_URI", "ROS_LOCALHOST_ONLY", *_PROFILES)
 
 
 def loopback_settings(environment: Mapping[str, str]) -> dict[str, str]:
@@ -43,6 +38,28 @@ def on_loopback(environment: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key, value in environment.items() if key not in NETWORK_SETTINGS} | loopback_settings(
         environment
     )
+
+
+def transport_settings(environment: Mapping[str, str], discovery: str = "local") -> dict[str, str]:
+    """What to set last, for the stack's nodes to use no shared memory.
+
+    Through Fast DDS's, any reader that is suspended blocks each writer for a second, the driver too.
+    """
+    if (environment.get("RMW_IMPLEMENTATION") or _FAST_DDS) != _FAST_DDS:
+        return {}
+    profile = share_dir() / f"config/dds/{discovery}.xml"
+    if not profile.is_file():
+        raise SurefootError(f"{profile} is missing. Reinstall surefoot.")
+    settings = dict.fromkeys(_PROFILES, str(profile))
+    if discovery == "open":
+        return {} if any(map(environment.get, _PROFILES)) else settings
+    # ROS's own way to stay on loopback would add shared memory again, so the profile must be the one that is used.
+    return settings | {
+        "RMW_IMPLEMENTATION": _FAST_DDS,
+        "SKIP_DEFAULT_XML_FILE": "1",
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        "ROS_LOCALHOST_ONLY": "",
+    }
 
 
 def _installed_from() -> str:

@@ -32,7 +32,7 @@ from surefoot.stack.arguments import (
     StandInArguments,
     WorldArguments,
 )
-from surefoot.stack.environment import LAUNCHER_PID, NETWORK_SETTINGS, URGENT, loopback_settings
+from surefoot.stack.environment import LAUNCHER_PID, NETWORK_SETTINGS, URGENT, loopback_settings, transport_settings
 
 # Each node has one core's work at most, and these libraries' idle threads spin.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
@@ -88,11 +88,13 @@ def _joy_node(namespace: str) -> Node:
     return Node(package="joy", executable="joy_node", namespace=namespace, parameters=[{"autorepeat_rate": 20.0}])
 
 
+def _set(settings: Mapping[str, str]) -> list[Any]:
+    return [SetEnvironmentVariable(*item) for item in settings.items()]
+
+
 def _stay_local(context: LaunchContext) -> list[Any]:
-    return [
-        *(UnsetEnvironmentVariable(name) for name in NETWORK_SETTINGS),
-        *(SetEnvironmentVariable(*item) for item in loopback_settings(context.environment).items()),
-    ]
+    settings = loopback_settings(context.environment) | transport_settings(context.environment)
+    return [*map(UnsetEnvironmentVariable, NETWORK_SETTINGS), *_set(settings)]
 
 
 def _pick(arguments: Arguments, *keys: str) -> dict[str, object]:
@@ -161,7 +163,8 @@ def onboard_processes(arguments: OnboardArguments, context: LaunchContext) -> li
     if arguments.discovery == "local":
         network, reach = _stay_local(context), "this machine only"
     else:
-        network, reach = [SetEnvironmentVariable("ROS_DOMAIN_ID", domain)], "the network, which can command the robot"
+        network = _set({"ROS_DOMAIN_ID": domain} | transport_settings(context.environment, "open"))
+        reach = "the network, which can command the robot"
     keys = ("robot", "fallback", "interface", "domain", "dry_run", "calibration", "connect_timeout", "use_sim_time")
     cycle = ",".join(filter(None, [arguments.chosen_policy, *arguments.other_policies]))
     shared = {"use_sim_time": arguments.use_sim_time, "linger": LINGER_S}
