@@ -29,6 +29,10 @@ CAMERA = vars(G1.camera) | {
 }
 
 
+def all_inputs(runner, now_s):
+    return runner.inputs() | ({"depth": runner.depth.stack(now_s)} if runner.depth else {})
+
+
 def without_ros():
     sourced = ("PYTHONPATH", "LD_LIBRARY_PATH", "AMENT_PREFIX_PATH", "COLCON_PREFIX_PATH", "RMW_IMPLEMENTATION")
     return {key: value for key, value in os.environ.items() if key not in sourced and not key.startswith("ROS_")}

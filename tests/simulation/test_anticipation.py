@@ -8,6 +8,7 @@ from surefoot.policy.bundle import BundleFiles, load_bundle
 from surefoot.sim.conditions import get_condition
 from surefoot.sim.lockstep import Lockstep
 from surefoot.terrain.catalog import plan_course
+from tests.support import all_inputs
 
 
 def walk(bundle, course, ticks):
@@ -25,7 +26,7 @@ def test_a_held_frame_is_encoded_once_and_gives_the_whole_networks_action(policy
     runner, see, act = stack.loop.runner, bundle.policy.see, stack.loop.runner.act
 
     def checked(now_s):
-        expected, targets = whole.run(["action"], runner.inputs(now_s))[0][0], act(now_s)
+        expected, targets = whole.run(["action"], all_inputs(runner, now_s))[0][0], act(now_s)
         steps.append(np.abs(runner.last_step()["action"] - expected).max())
         return targets
 

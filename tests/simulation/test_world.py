@@ -26,7 +26,7 @@ def hang(world, ticks, targets=REST):
     frames = []
     for _ in range(ticks):
         world.step(targets)
-        frames += [(world.time_s - time_s, image) for time_s, image in world.camera.deliver(world.time_s)]
+        frames += [(world.time_s - time_s, develop()) for time_s, develop in world.camera.deliver(world.time_s)]
     return zip(*frames, strict=True)
 
 

@@ -16,7 +16,7 @@ from surefoot.sim.world import SUBSTEPS, World
 from surefoot.terrain.course import Course
 from surefoot_training.export import to_onnx
 from surefoot_training.models.deployed import DeployedPolicy
-from tests.support import STILL
+from tests.support import STILL, all_inputs
 
 IDEAL = (
     "stages.estimate.task={randomisation: {sensor_noise: 0, push_m_s: 0}, depth: {sigma_m: [0, 0], hole_share: [0, 0],"
@@ -69,7 +69,7 @@ def test_trainer_and_runtime_build_equal_observations_and_actions(make_env, tmp_
         plain = {
             group: env._mirror.flip_rows(group, obs[group], env._mirrored).numpy() for group in ("policy", "depth")
         }
-        inputs = runner.inputs(tick * TICK_S)
+        inputs = all_inputs(runner, tick * TICK_S)
         np.testing.assert_allclose(inputs["observation"], plain["policy"], atol=2e-3)
         # A ray that grazes an edge may fall on either side of it.
         assert np.quantile(np.abs(inputs["depth"] - plain["depth"]), 0.97) < 0.01

@@ -5,7 +5,7 @@ from torch import nn
 from surefoot.policy.bundle import interfaces, write_bundle
 from surefoot.policy.runner import PolicyRunner
 from surefoot_training.export import to_onnx
-from tests.support import CAMERA, STILL, make_spec, make_state
+from tests.support import CAMERA, STILL, all_inputs, make_spec, make_state
 
 
 class Remembering(nn.Module):
@@ -28,7 +28,7 @@ def test_a_recurrent_cnn_with_a_normaliser_runs_as_in_torch_for_200_steps(tmp_pa
     for now_s in 0.02 * np.arange(200):
         runner.depth.add(now_s, rng.random(spec.camera.shape, np.float32))
         runner.observe(make_state(now_s, joint_position=rng.normal(size=29)), STILL, STILL)
-        inputs = {name: torch.tensor(value, dtype=torch.float32) for name, value in runner.inputs(now_s).items()}
+        inputs = {name: torch.tensor(value, dtype=torch.float32) for name, value in all_inputs(runner, now_s).items()}
         with torch.no_grad():
             action, hidden = module(inputs["observation"], inputs["depth"], hidden)
         np.testing.assert_allclose(

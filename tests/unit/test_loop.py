@@ -66,7 +66,7 @@ def test_an_incoming_gait_clock_keeps_step_with_the_outgoing_one(tmp_path, after
     run(loop, after_ticks, (1, 0, 0))
     loop.swap = Swap(quick)
     run(loop, 12, (1, 0, 0), first=after_ticks)
-    np.testing.assert_allclose(*(runner.inputs(0)["observation"] for runner in loop.runners), atol=0.1)
+    np.testing.assert_allclose(*(runner.inputs()["observation"] for runner in loop.runners), atol=0.1)
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_heading_and_the_quaternions_sign_do_not_matter(tmp_path, yaw, sign):
 def test_the_declared_imu_is_read(tmp_path, imu, forward):
     runner = PolicyRunner(make_bundle(tmp_path / "a", imu=imu, observations=[{"term": "projected_gravity"}]))
     runner.observe(make_state(orientation=np.array([from_rpy(0, 0, 0), from_rpy(0, 0.3, 0)])), STILL, STILL)
-    assert runner.inputs(0)["observation"][0, 0] == pytest.approx(forward)
+    assert runner.inputs()["observation"][0, 0] == pytest.approx(forward)
 
 
 def test_history_is_strided_oldest_first_and_starts_full(tmp_path):
@@ -50,7 +50,7 @@ def test_history_is_strided_oldest_first_and_starts_full(tmp_path):
     runner, seen = PolicyRunner(make_bundle(tmp_path / "a", observations=[term])), []
     for tick in range(1, 11):
         runner.observe(make_state(joint_velocity=np.full(29, float(tick))), STILL, STILL)
-        seen.append(runner.inputs(0)["observation"][0].tolist())
+        seen.append(runner.inputs()["observation"][0].tolist())
     assert (seen[0], seen[3], seen[9]) == ([2, 2, 2], [2, 4, 8], [12, 16, 18])
 
 
@@ -59,9 +59,9 @@ def test_recurrent_state_is_carried_and_reset(tmp_path):
     for _ in range(3):
         runner.observe(make_state(), STILL, STILL)
         runner.act(0)
-    assert runner.inputs(0)["memory"].tolist() == [[3, 3]]
+    assert runner.inputs()["memory"].tolist() == [[3, 3]]
     runner.reset()
-    assert not runner.inputs(0)["memory"].any()
+    assert not runner.inputs()["memory"].any()
 
 
 def test_held_joints_stay_at_their_defaults(tmp_path):

@@ -53,6 +53,10 @@ class ControlLoop:
     def runners(self) -> list[PolicyRunner]:
         return [self.runner, self.swap.runner] if self.swap else [self.runner]
 
+    @property
+    def is_guarded(self) -> bool:
+        return self._guard is not None
+
     def set_command(self, time_s: float, command: Array) -> None:
         self._wanted, self._wanted_s = command if np.isfinite(command).all() else np.zeros(3), time_s
 

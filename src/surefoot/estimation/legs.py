@@ -5,7 +5,7 @@ import numpy as np
 
 from surefoot.geometry import Array, rotation
 from surefoot.robots import Robot
-from surefoot.robots.model import build_spec
+from surefoot.robots.model import bare_model
 from surefoot.robots.state import RobotState
 
 _NOISE_M_S = 0.08
@@ -21,7 +21,7 @@ class LegKinematics:
     """
 
     def __init__(self, robot: Robot) -> None:
-        self._model = build_spec(robot).compile()
+        self._model = bare_model(robot)
         self._data = mujoco.MjData(self._model)
         self._feet = np.array([self._model.body(foot.link).id for foot in robot.feet])
         self._points = np.array([foot.points(3, 1) * [1, 0, 1] for foot in robot.feet])

@@ -63,8 +63,8 @@ class WorldTopics:
     def publish_depth(self, offset_s: float = 0.0, spoil: Callable[[Array], Array | None] = np.asarray) -> None:
         """Stamps are the world's time plus `offset_s`."""
         assert self.world.camera is not None
-        for time_s, clean in self.world.camera.deliver(self.world.time_s):
-            if (image := spoil(clean)) is not None:
+        for time_s, develop in self.world.camera.deliver(self.world.time_s):
+            if (image := spoil(develop())) is not None:
                 self._camera.publish(messages.stamp_of(time_s + offset_s), (image * 1000 + 0.5).astype(np.uint16))
                 self.followers["depth"].sent_s = time_s
 

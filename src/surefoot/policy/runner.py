@@ -82,11 +82,9 @@ class PolicyRunner:
             terms["depth_age"] = np.array([self.depth.age_s(state.time_s)])
         self._history.push(terms | self._gait.advance(command) if self._gait else terms)
 
-    def inputs(self, now_s: float) -> dict[str, Array]:
-        inputs = {"observation": self._history.observation(), **self._memory}
-        if self.depth:
-            inputs["depth"] = self.depth.stack(now_s)
-        return inputs
+    def inputs(self) -> dict[str, Array]:
+        """All of the network's but depth."""
+        return {"observation": self._history.observation(), **self._memory}
 
     def anticipate(self, time_s: float) -> None:
         """Does now the depth work that a tick at that time would do."""
@@ -100,8 +98,7 @@ class PolicyRunner:
     def act(self, now_s: float) -> JointTargets:
         if self.depth:
             self._look(self.depth, now_s)
-        inputs = {"observation": self._history.observation(), **self._memory, **self._seen}
-        action, *memory = self.bundle.policy.finish(inputs)
+        action, *memory = self.bundle.policy.finish(self.inputs() | self._seen)
         self._memory = dict(zip(self._memory, memory, strict=True))
         self._action = action[0].clip(*self.spec.action_clip) if self.spec.action_clip else action[0]
         position = self.rest.position.copy()

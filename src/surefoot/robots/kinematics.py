@@ -7,7 +7,7 @@ import numpy as np
 
 from surefoot.geometry import Array, from_rpy, multiply, yaw_of
 from surefoot.robots.description import Robot
-from surefoot.robots.model import build_spec
+from surefoot.robots.model import bare_model
 from surefoot.robots.state import RobotState
 
 
@@ -24,7 +24,7 @@ class Layout:
 
 class Kinematics:
     def __init__(self, robot: Robot) -> None:
-        self._model = build_spec(robot).compile()
+        self._model = bare_model(robot)
         self._data = mujoco.MjData(self._model)
         self.mass_kg = float(self._model.body_mass.sum())
         self._sites = np.array([self._model.site(name).id for name in ("camera", *(foot.link for foot in robot.feet))])

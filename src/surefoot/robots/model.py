@@ -2,6 +2,7 @@
 
 import xml.etree.ElementTree as ET
 from collections.abc import Collection
+from functools import cache
 
 import mujoco
 
@@ -75,6 +76,12 @@ def build_spec(robot: Robot, welded: Collection[str] = ()) -> mujoco.MjSpec:
     mount = robot.camera
     spec.body(mount.link).add_site(name="camera", pos=mount.position_m, quat=from_rpy(*mount.rpy_rad))
     return spec
+
+
+@cache
+def bare_model(robot: Robot) -> mujoco.MjModel:
+    """For kinematics. It is shared, so do not change it."""
+    return build_spec(robot).compile()
 
 
 def set_gains(gainprm: Array, biasprm: Array, kp: Array, kd: Array) -> None:

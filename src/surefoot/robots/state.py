@@ -1,5 +1,6 @@
 """What a robot reports, and what its motors are told. Arrays follow the robot's joint and IMU order."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,8 +50,8 @@ class RobotState:
 
     def is_valid(self) -> bool:
         """False if it holds NaN, or a quaternion that is no rotation."""
-        lengths = np.square(self.orientation).sum(axis=1).tolist()
-        return bool(np.isfinite(self.flat()).all()) and all(0.8 < length < 1.2 for length in lengths)
+        turns = all(0.9 < math.hypot(*quaternion) < 1.1 for quaternion in self.orientation.tolist())
+        return turns and math.isfinite(sum(self.flat().tolist()))
 
 
 @dataclass(frozen=True)

@@ -19,28 +19,33 @@ class Contacts:
         self.landings: list[float] = []  # the share of a sole that has ground under it (Hiking, Table II)
         self.collisions = 0  # ticks in which the trunk touches the ground
         self._world, self._trunk = world, world.model.body(world.robot.camera.link).id
-        self._feet = np.array([world.model.body(foot.link).id for foot in world.robot.feet])
-        self._soles = np.array([world.model.site(foot.link).id for foot in world.robot.feet])
-        self._down_ticks = np.full(len(self._feet), _SETTLED_TICKS)
-        self._stood_cm: Counter[tuple[float, ...]] = Counter()
+        self._feet = [(world.model.body(foot.link).id, world.model.site(foot.link).id) for foot in world.robot.feet]
+        self._down_ticks = [_SETTLED_TICKS] * len(self._feet)
+        self._stood_cm: Counter[tuple[int, int]] = Counter()
 
     def update(self) -> None:
         world = self._world
-        contact = world.data.contact
-        bodies = world.model.geom_bodyid[contact.geom]
-        link, with_ground = bodies.max(axis=1), bodies.min(axis=1) == 0
-        self.collisions += self._trunk in link[with_ground]
-        on_ground = with_ground & (np.abs(contact.frame[:, 2]) > 0.5)
-        down = (link[on_ground, None] == self._feet).any(axis=0)
-        self._down_ticks = (self._down_ticks + 1) * down
-        self._stood_cm.update(map(tuple, np.rint(100 * world.data.site_xpos[self._soles[down], :2]).tolist()))
-        for foot in np.flatnonzero(self._down_ticks == _SETTLED_TICKS):
-            # Seen from above, so that a foot that lands on its heel still counts as whole.
-            sole = world.sole_points()[foot]
-            ground = world.course.terrain.height_at(sole[:, :2])
-            touches = contact.pos[on_ground & (link == self._feet[foot])]
-            level = np.minimum(np.abs(ground - touches[:, 2].min()), np.abs(ground - sole[:, 2]))
-            self.landings.append(float((level < _SUPPORT_M).mean()))
+        contact, lowest, struck = world.data.contact, dict[int, float](), False
+        # Plain lists, as there are only a few contacts.
+        pairs = world.model.geom_bodyid[contact.geom].tolist()
+        for pair, up, z in zip(pairs, contact.frame[:, 2].tolist(), contact.pos[:, 2].tolist(), strict=True):
+            if 0 in pair:
+                link = max(pair)
+                struck |= link == self._trunk
+                if abs(up) > 0.5:
+                    lowest[link] = min(z, lowest.get(link, z))
+        self.collisions += struck
+        for foot, (link, site) in enumerate(self._feet):
+            self._down_ticks[foot] = self._down_ticks[foot] + 1 if link in lowest else 0
+            if link in lowest:
+                x, y, _ = world.data.site_xpos[site].tolist()
+                self._stood_cm[round(100 * x), round(100 * y)] += 1
+            if self._down_ticks[foot] == _SETTLED_TICKS:
+                # Seen from above, so that a foot that lands on its heel still counts as whole.
+                sole = world.sole_points()[foot]
+                ground = world.course.terrain.height_at(sole[:, :2])
+                level = np.minimum(np.abs(ground - lowest[link]), np.abs(ground - sole[:, 2]))
+                self.landings.append(float((level < _SUPPORT_M).mean()))
 
     def edge_violations(self) -> int:
         """Feet that stood near an edge, summed over the ticks."""

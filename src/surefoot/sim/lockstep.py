@@ -1,5 +1,8 @@
 """The whole stack in one process: the same objects as in the ROS nodes, called in turn."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.random import Generator
 
@@ -11,14 +14,20 @@ from surefoot.errors import SurefootError
 from surefoot.estimation.learned import LearnedVelocity
 from surefoot.estimation.odometry import Odometer
 from surefoot.geometry import Array
-from surefoot.perception.depth import Intrinsics, policy_intrinsics, preparer_for
+from surefoot.perception.depth import DepthFrame, DepthPreparer, Intrinsics, policy_intrinsics, preparer_for
 from surefoot.policy.bundle import Bundle
+from surefoot.policy.spec import Camera
 from surefoot.robots.state import TICK_S, JointTargets
 from surefoot.sim.conditions import Condition
+from surefoot.sim.skimming import on_trust
 from surefoot.sim.world import World
 from surefoot.terrain.course import Course
 
 _ARMING_S = 2.0
+
+
+def _prepare(preparer: DepthPreparer, time_s: float, develop: Callable[[], Array]) -> DepthFrame:
+    return preparer(time_s, develop())
 
 
 class Lockstep:
@@ -40,6 +49,7 @@ class Lockstep:
         self.loop = ControlLoop(bundle)
         self.odometer = Odometer(robot, LearnedVelocity(spec, bundle.estimator) if bundle.estimator else None)
         self.policy_alive = True
+        self.skims = False  # whoever sets it must expect a MisjudgedError
         self.targets: JointTargets | None = None
         self._sense()
 
@@ -51,10 +61,17 @@ class Lockstep:
     def _see(self, now_s: float) -> None:
         if not (camera := self.world.camera):
             return
-        for time_s, image in camera.deliver(now_s):
+        for time_s, develop in camera.deliver(now_s):
             for bundle in (runner.bundle for runner in self.loop.runners):
-                if bundle.spec.camera:
-                    self.loop.add_depth(bundle.hash, preparer_for(bundle.spec.camera, camera.intrinsics)(time_s, image))
+                if view := bundle.spec.camera:
+                    prepare = partial(_prepare, preparer_for(view, camera.intrinsics), time_s, develop)
+                    self.loop.add_depth(bundle.hash, on_trust(time_s, prepare) if self._may_skip(view) else prepare())
+
+    def _may_skip(self, view: Camera) -> bool:
+        """Until the policy drives it reads no frame, and one in each hold shows whether the camera is usable."""
+        if not self.skims or view.hold == 1 or self.loop.is_guarded:
+            return False
+        return self.supervisor.status.policy_drives or round(self.state.time_s / TICK_S) % view.hold > 0
 
     def tick(self, command: Array) -> None:
         now_s, status = self.state.time_s, self.supervisor.status

@@ -13,6 +13,7 @@ from surefoot.robots.state import TICK_S
 from surefoot.sim.conditions import SIGHT_M, Condition
 from surefoot.sim.contacts import Contacts
 from surefoot.sim.lockstep import Lockstep
+from surefoot.sim.skimming import MisjudgedError
 from surefoot.terrain.catalog import CoursePlan, plan_course
 from surefoot.terrain.course import Progress
 from surefoot.terrain.parkour import Parkour
@@ -55,6 +56,15 @@ def standing_torque(bundle: Bundle) -> tuple[str, float]:
 
 
 def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int]) -> Trial:
+    try:
+        return _attempt(bundle, plan, condition, speed_m_s, seed, skims=True)
+    except MisjudgedError:
+        return _attempt(bundle, plan, condition, speed_m_s, seed, skims=False)
+
+
+def _attempt(
+    bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s: float, seed: tuple[int, int], skims: bool
+) -> Trial:
     rng = np.random.default_rng(seed)
     if condition.blind_before_m and isinstance(plan, Parkour):
         plan = plan.model_copy(update={"clear": max(plan.clear, SIGHT_M + condition.blind_before_m)})
@@ -63,6 +73,7 @@ def run_trial(bundle: Bundle, plan: CoursePlan, condition: Condition, speed_m_s:
     stack = Lockstep(
         bundle, course, condition, rng, (x, y, course.start[2] + rng.uniform(-START_SPREAD_RAD, START_SPREAD_RAD))
     )
+    stack.skims = skims
     stack.stand_up()
     world, progress, contacts = stack.world, Progress(course, speed_m_s), Contacts(stack.world)
     outcome, detail = "timeout", ""
