@@ -163,3 +163,10 @@ def test_a_bad_file_is_refused(tmp_path, old, new, message):
     (tmp_path / "c.yaml").write_bytes(FILE.replace(old, new).encode("latin-1"))
     with pytest.raises(SurefootError, match=message):
         plan_course(str(tmp_path / "c.yaml"))
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_a_height_map_is_the_heights_on_its_grid(name):
+    terrain, x, y = build(name).terrain, np.linspace(-4.01, 9.02, 90), np.linspace(-5.03, 5.01, 40)
+    points = np.stack(np.meshgrid(x, y, indexing="ij"), -1)
+    np.testing.assert_allclose(terrain.height_map(x, y), terrain.height_at(points), atol=1e-6)

@@ -57,14 +57,22 @@ class HeightField:
 
     def height_at(self, points: Array) -> Array:
         """Follows MuJoCo's triangles. (..., 2) to (...), -inf outside."""
-        last = np.array(self.heights_m.shape[::-1]) - 1
-        cells = (points - self.corner_m) / self.cell_m
+        return self.height_over(points[..., 0], points[..., 1])
+
+    def height_over(self, x: Array, y: Array) -> Array:
+        """The same, of coordinates that broadcast."""
+        (j, u, inside_x), (i, v, inside_y) = self._cells(x, 0), self._cells(y, 1)
+        columns = self.heights_m.shape[1]
+        first, take = i * columns + j, self.heights_m.take
+        near, side, far = take(first), take(first + np.where(u > v, 1, columns)), take(first + (columns + 1))
+        height = near + np.maximum(u, v) * (side - near) + np.minimum(u, v) * (far - side)
+        return np.where(inside_x & inside_y, height, -np.inf)
+
+    def _cells(self, along: Array, axis: int) -> tuple[Array, Array, Array]:
+        """Each one's cell, how far into it it lies, and whether it is on the grid."""
+        cells, last = (along - self.corner_m[axis]) / self.cell_m, self.heights_m.shape[1 - axis] - 1
         index = np.clip(np.floor(cells), 0, last - 1).astype(np.intp)
-        u, v = np.moveaxis(cells - index, -1, 0)
-        i, j, z = index[..., 1], index[..., 0], self.heights_m
-        side = np.where(u > v, z[i, j + 1], z[i + 1, j])
-        height = z[i, j] + np.maximum(u, v) * (side - z[i, j]) + np.minimum(u, v) * (z[i + 1, j + 1] - side)
-        return np.where(((cells >= 0) & (cells <= last)).all(axis=-1), height, -np.inf)
+        return index, cells - index, (cells >= 0) & (cells <= last)
 
     def mesh(self) -> Mesh:
         rows, columns = self.heights_m.shape
@@ -111,6 +119,24 @@ class Terrain:
         top, bottom = (middle + reach).min(axis=-1), (middle - reach).max(axis=-1)
         height = np.where(top >= bottom, top, -np.inf).max(axis=-1)
         return height if self.field is None else np.maximum(height, self.field.height_at(points))
+
+    def height_map(self, x: Array, y: Array) -> Array:
+        """`height_at` over the grid of these rising coordinates, much faster. It is indexed [x, y]."""
+        heights = np.full((len(x), len(y)), -np.inf, np.float32)
+        if self.field:
+            heights[:] = self.field.height_over(x[:, None], y)
+        centers, half_sizes, rotations = self._arrays
+        reach = np.einsum("bij,bj->bi", np.abs(rotations), half_sizes)
+        low, high = centers - reach, centers + reach
+        windows = (
+            map(slice, along.searchsorted(low[:, axis]), along.searchsorted(high[:, axis], "right"))
+            for axis, along in enumerate((x, y))
+        )
+        for box, top, rows, columns in zip(self.boxes, high[:, 2].tolist(), *windows, strict=True):
+            if any(box.rpy_rad):
+                top = Terrain((box,)).height_at(np.stack(np.meshgrid(x[rows], y[columns], indexing="ij"), -1))
+            np.maximum(heights[rows, columns], top, out=heights[rows, columns])
+        return heights
 
     def mesh(self) -> Mesh:
         if self.shown:

@@ -11,7 +11,7 @@ from surefoot.geometry import Array
 from surefoot_training.config import TerrainConfig
 from surefoot_training.tasks.course_tiles import course_tiles
 from surefoot_training.tasks.edges import detect_edges, exposed
-from surefoot_training.tasks.rays import RayCaster
+from surefoot_training.tasks.rays import VOID_Z, RayCaster
 from surefoot_training.tasks.tiles import FLAT_KINDS, LANES, STANDING_KIND, X_RANGE, Y_RANGE, Tile, make_tile, parkour
 
 CELL_M = 0.03
@@ -51,7 +51,7 @@ class Ground:
         window = (X_RANGE[0], float(self.end_x.max())), Y_RANGE
         x, y = (torch.arange(low + CELL_M / 2, high, CELL_M, device=device) for low, high in window)
         self._cells = len(x), len(y)
-        self._heights = self.rays.heights(torch.cartesian_prod(x, y)).half().flatten()
+        self._heights = torch.stack([self._height_map(tile, x, y).half() for tile in range(len(self.tiles))]).flatten()
 
         shares = np.cumsum([config.mix[kind] for kind in self.kinds])
         self.kind = torch.as_tensor(np.searchsorted(shares / shares[-1], (np.arange(envs) + 0.5) / envs), device=device)
@@ -62,6 +62,12 @@ class Ground:
 
         self.far_goals = self._flat_patches(self.goal_x, self.goal_x + 0.3)
         self.any_goals = self._flat_patches(torch.full_like(self.goal_x, -0.5), self.goal_x)
+
+    def _height_map(self, tile: int, x: Tensor, y: Tensor) -> Tensor:
+        if (terrain := self.tiles[tile].terrain).shown:
+            return self.rays.heights_on(tile, torch.cartesian_prod(x, y))
+        heights = terrain.height_map(*(along.cpu().double().numpy() for along in (x, y)))
+        return torch.as_tensor(heights, device=x.device).clamp(min=VOID_Z).flatten()
 
     def height(self, x: Tensor, y: Tensor, tile: Tensor | None = None) -> Tensor:
         """The ground under (envs, n) points, on each environment's tile unless others are given."""

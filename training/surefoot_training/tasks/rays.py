@@ -129,12 +129,8 @@ class RayCaster:
             values = np.array([getattr(box, name) for some in boxes for box in some], np.float32)
             self._boxes.append(torch.as_tensor(values.reshape(-1, *shape), device=device))
 
-    def heights(self, points: Tensor) -> Tensor:
-        """The top surface of every terrain at (n, 2) points: (terrains, n)."""
-        return self._launch(_heights, [self._ids], [points], len(points))
-
     def heights_on(self, terrain: int, points: Tensor) -> Tensor:
-        """The same on one terrain: (n,)."""
+        """One terrain's top surface at (n, 2) points."""
         return self._launch(_heights, [self._ids[terrain, None]], [points], len(points))[0]
 
     def depth(
