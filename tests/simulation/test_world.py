@@ -17,9 +17,9 @@ REST = JointTargets(G1.joint_values("default_rad"), np.full(29, 200.0), np.full(
 FLOOR = block((-20, 20), (-20, 20), 0.0)
 
 
-def make_world(condition="nominal", ground=FLOOR):
+def make_world(condition="nominal", ground=FLOOR, robot=G1):
     course, camera = Course(Terrain((ground,)), ((4, 0),)), Intrinsics.from_fov(64, 36, G1.camera.fov_deg)
-    return World(G1, course, get_condition(condition), np.random.default_rng(0), camera, course.start)
+    return World(robot, course, get_condition(condition), np.random.default_rng(0), camera, course.start)
 
 
 def hang(world, ticks, targets=REST):
@@ -117,3 +117,11 @@ def test_time_waits_for_a_slow_node_but_not_for_a_dead_one(monkeypatch):
 def test_a_models_joints_are_in_the_motors_order(robot):
     model = build_spec(robot).compile()
     assert [model.joint(index).name for index in range(1, model.njnt)] == robot.joint_names
+
+
+@pytest.mark.parametrize("name", ["go2", "a1"])
+def test_a_ball_foots_sole_is_where_it_meets_the_ground(name):
+    world = make_world(robot=ROBOTS[name])
+    for foot in world.robot.feet:
+        offset = world.data.site(foot.link).xpos - world.data.body(foot.link).xpos
+        assert offset == pytest.approx([0, 0, -0.021], abs=0.004)

@@ -31,7 +31,7 @@ GO2 = Robot(
         *(Capsule(f"{leg}_calf", (0, 0, 0), (0, 0, -0.17), 0.012) for leg in _LEGS),
         *(Capsule(f"{leg}_foot", (0, 0, 0.001), (0, 0, 0), 0.022) for leg in _LEGS),
     ),
-    feet=tuple(Foot(f"{leg}_foot", (0.015, 0, -0.016), (0.0, 0.0)) for leg in _LEGS),
+    feet=tuple(Foot(f"{leg}_foot", (-0.0124, 0, -0.018), (0.0, 0.0)) for leg in _LEGS),
     collapsed_height_m=0.12,
     max_tilt_rad=1.3,  # it rears up to climb a step
     damping_kd=3.0,
