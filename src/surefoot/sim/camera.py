@@ -86,7 +86,7 @@ class DepthCamera:
             if int(time_s) != self._block_second:
                 rows = round(height * math.sqrt(condition.occluded_share))
                 columns = round(condition.occluded_share * holes.size / rows)
-                top, left = rng.integers(height - rows + 1), rng.integers(width - columns + 1)
+                top, left = (int(rng.integers(room + 1)) for room in (height - rows, width - columns))
                 self._block, self._block_second = ((slice(top, top + rows), slice(left, left + columns)), int(time_s))
             holes[self._block] = True
         return noise_m, holes
