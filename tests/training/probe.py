@@ -24,19 +24,24 @@ def make_env(simulator, envs, kinds, *changes):
     return Trainer(recipe, Path("unused"), simulator).make_env("see", 0)
 
 
-def one_state(simulator):
+def one_state(simulator, robots):
     """Robots skid to a halt before stairs and boxes and on rough ground, holding one pose."""
     everything = f"task.rewards={dict.fromkeys(REWARDS, 1.0)}"
     skid = "task={commands: {flying_start: true}, randomisation: {friction: [0.05, 0.5]}}"
-    env = make_env(simulator, 6, ("stairs_up", "small_boxes", "rough"), skid, everything, f"task.depth={IDEAL}")
+    env = make_env(simulator, robots, ("stairs_up", "small_boxes", "rough"), skid, everything, f"task.depth={IDEAL}")
     torch.manual_seed(1)
     first = env.reset()
     for _ in range(10):
-        env.step(torch.full((6, 12), 0.1))
+        env.step(torch.full((robots, 12), 0.1))
     env.report()
     for _ in range(5):
-        later = env.step(torch.full((6, 12), 0.1))[0]
+        later = env.step(torch.full((robots, 12), 0.1))[0]
     return {"first": first.to_dict(), "later": later.to_dict(), "rewards": env.report(), **vars(env.motion.state)}
+
+
+def both_states(simulator):
+    """Means and quantiles need many robots: among six, one foot that lands a step sooner decides them."""
+    return one_state(simulator, 6), one_state(simulator, 24)
 
 
 def climb(simulator, robots):
@@ -52,6 +57,6 @@ def climb(simulator, robots):
 
 if __name__ == "__main__":
     simulator, out, robots = sys.argv[1:]
-    found = {"state": one_state(simulator), "climbed": climb(simulator, int(robots))}
+    found = {"states": both_states(simulator), "climbed": climb(simulator, int(robots))}
     print(f"{found['climbed']} of {robots} climbed the stairs")
     torch.save(found, out)

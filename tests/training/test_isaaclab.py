@@ -45,18 +45,18 @@ def run(*command, cwd):
 def test_it_agrees_with_mujoco_and_g1_hike_climbs_its_stairs(pytestconfig, tmp_path):
     python = pytestconfig.environments["isaaclab"] / "python"
     run(python, "-m", probe.__name__, "isaaclab", tmp_path / "found.pt", 10, cwd=ROOT)
-    found, expected = torch.load(tmp_path / "found.pt"), probe.one_state("mujoco")
+    found, (expected, expected_of_many) = torch.load(tmp_path / "found.pt"), probe.both_states("mujoco")
     assert found["climbed"] >= 9
-    state = found["state"]
+    state, many = found["states"]
     for group, values in expected["first"].items():
         torch.testing.assert_close(state["first"][group], values, atol=1e-3, rtol=0)
     for name, tolerance in (("position", 0.01), ("foot_position", 0.01), ("joint_position", 0.08)):
         torch.testing.assert_close(state[name], expected[name], atol=tolerance, rtol=0)
     for group, tolerance in (("policy", 0.1), ("teacher", 0.1), ("depth", 0.02)):
-        assert (state["later"][group] - expected["later"][group]).abs().float().quantile(0.98) < tolerance
-    for name, value in expected["rewards"].items():  # some count contacts, and 0.1 is three of their 30 samples
+        assert (many["later"][group] - expected_of_many["later"][group]).abs().float().quantile(0.98) < tolerance
+    for name, value in expected_of_many["rewards"].items():  # some count contacts, and so need the 0.1
         if name.startswith("reward/"):
-            assert state["rewards"][name] == pytest.approx(value, rel=0.25, abs=0.1), name
+            assert many["rewards"][name] == pytest.approx(value, rel=0.25, abs=0.1), name
 
 
 def test_hiking_walk_trains_exports_and_runs_in_the_control_loop(tmp_path):
