@@ -15,6 +15,8 @@
       <useBuiltinTransports>false</useBuiltinTransports>
       <userTransports><transport_id>udp</transport_id></userTransports>
       <builtin>
+        <!-- A new tool often learns of a node only from its next announcement, and `ros2 param` will not wait 3 s. -->
+        <discovery_config><leaseAnnouncement><sec>1</sec></leaseAnnouncement></discovery_config>
         <initialPeersList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></initialPeersList>
       </builtin>
     </rtps>

@@ -12,7 +12,7 @@ from surefoot.commandline import print_figures
 from surefoot.errors import SurefootError
 from surefoot.settings import unknown
 from surefoot.share import share_dir
-from surefoot.stack.environment import on_loopback, require_ros
+from surefoot.stack.environment import on_loopback, require_ros, transport_settings
 
 SIM_LAUNCH = "sim.launch.py"
 
@@ -89,4 +89,5 @@ def demo(args: Namespace) -> int:
 def ros2(args: Namespace) -> int:
     require_ros()
     program = "import sys; from ros2cli.cli import main; sys.argv[0] = 'ros2'; sys.exit(main())"
-    os.execve(sys.executable, [sys.executable, "-c", program, *args.arguments], on_loopback(os.environ))
+    environment = on_loopback(os.environ) | transport_settings(os.environ)
+    os.execve(sys.executable, [sys.executable, "-c", program, *args.arguments], environment)
