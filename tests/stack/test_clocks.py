@@ -5,6 +5,7 @@ import pytest
 rclpy = pytest.importorskip("rclpy", reason="needs ROS 2: run the tests with ./run test")
 
 from builtin_interfaces.msg import Time  # noqa: E402
+from rclpy.serialization import serialize_message  # noqa: E402
 
 from surefoot.nodes import messages  # noqa: E402
 from surefoot.nodes.robot_node import RobotNode  # noqa: E402
@@ -27,7 +28,7 @@ def test_on_a_robot_time_is_monotonic_whatever_the_stamps_say(monkeypatch):
             (10800.0, messages.stamp_of(10799.99)),
         ):
             monkeypatch.setattr(time, "time", lambda wall_s=wall_s: wall_s)
-            receive(messages.pack_state(stamp, node.robot, make_state()))
+            receive(serialize_message(messages.pack_state(stamp, node.robot, make_state())))
     finally:
         monkeypatch.undo()
         rclpy.shutdown()

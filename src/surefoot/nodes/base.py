@@ -18,8 +18,10 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
+from rosbags.serde import SerdeError
 from std_msgs.msg import String
 
+from surefoot.bags.topics import typestore
 from surefoot.errors import SurefootError
 from surefoot.hardware.priority import hurry
 from surefoot.nodes.spin import Spinner
@@ -35,6 +37,8 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 DIAGNOSTICS_EVERY_S = 1.0
 _REPEAT_WARNING_S = 5.0
+# rosbags decodes these up to four times as fast as rclpy does.
+_EVERY_TICK = ("Imu", "JointState", "Odometry", "TwistStamped", "Float64MultiArray")
 T = TypeVar("T")
 
 
@@ -84,15 +88,17 @@ class StackNode(Node):
         )
 
     def subscribe(self, kind: type, topic: str, callback: Callable[[Any], None], qos: QoSProfile) -> None:
-        """A message that the callback refuses is reported and dropped."""
+        """A message that the callback refuses is reported and dropped. It may be of rosbags' class, and read-only."""
+        name = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
+        decode = typestore().deserialize_cdr if kind.__name__ in _EVERY_TICK else None
 
         def receive(message: Any) -> None:
             try:
-                callback(message)
-            except SurefootError as error:
+                callback(decode(message, name) if decode else message)
+            except (SurefootError, SerdeError) as error:
                 self.complain(f"{topic}: {error}")
 
-        self.create_subscription(kind, topic, receive, qos)
+        self.create_subscription(kind, topic, receive, qos, raw=bool(decode))
 
     def now_s(self) -> float:
         """Simulated time in simulation, and monotonic time on a robot."""
