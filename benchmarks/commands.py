@@ -14,6 +14,7 @@ import numpy as np
 import psutil
 import trimesh
 
+from surefoot.control.posture import STAND_UP_S
 from surefoot.stack.environment import on_loopback, require_ros, transport_settings
 from surefoot.terrain.geometry import HeightField
 from tests.support import REFERENCE, ROOT, without_ros
@@ -53,7 +54,9 @@ def evaluations(folder: Path) -> None:
         took_s, text = timed("eval", "--policy", policy, "--course", course, "--condition", condition, "--json")
         result = json.loads(text)
         walked_s = result["mean_time_s"] * result["trials"] * result["success_rate"]
-        row(f"`eval`, 20 trials of `{policy}` on `{course}` in `{condition}`", walked_s / took_s, "walked s a second")
+        what = f"`eval`, 20 trials of `{policy}` on `{course}` in `{condition}`"
+        row(what, (walked_s + result["trials"] * STAND_UP_S) / took_s, "simulated s a second")
+        row("the same without standing up", walked_s / took_s, "simulated s a second")
     x = np.linspace(0, 8, 708)
     steps = np.tile(0.12 * np.floor((x - 3) / 0.4).clip(0, 5), (len(x), 1))
     trimesh.Trimesh(*HeightField((0, -4), x[1], steps).mesh(), process=False).export(mesh := folder / "million.stl")

@@ -12,6 +12,11 @@ Array = NDArray[Any]
 GRAVITY = 9.81
 
 
+def all_finite(values: Array) -> bool:
+    """For a short vector, much faster than numpy."""
+    return all(map(math.isfinite, values.tolist()))
+
+
 def rotation(quaternion: Array) -> Array:
     """(4,) to (3, 3), or (4, n) to (3, 3, n). The quaternion need not have unit length."""
     w, x, y, z = quaternion.tolist() if quaternion.ndim == 1 else quaternion
@@ -23,6 +28,13 @@ def rotation(quaternion: Array) -> Array:
             [s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y)],
         ]
     )
+
+
+def up_of(quaternion: Array) -> Array:
+    """The vertical in the body's frame, which is its rotation's last row."""
+    w, x, y, z = quaternion.tolist()
+    s = 2.0 / (w * w + x * x + y * y + z * z)
+    return np.array([s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y)])
 
 
 def from_rpy(roll: float, pitch: float, yaw: float) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from surefoot.control.guard import Guard
 from surefoot.control.ramp import ramp
-from surefoot.geometry import Array
+from surefoot.geometry import Array, all_finite
 from surefoot.perception.depth import MIN_VALID_FRACTION, DepthFrame
 from surefoot.policy.bundle import Bundle
 from surefoot.policy.runner import PolicyRunner
@@ -58,10 +58,10 @@ class ControlLoop:
         return self._guard is not None
 
     def set_command(self, time_s: float, command: Array) -> None:
-        self._wanted, self._wanted_s = command if np.isfinite(command).all() else np.zeros(3), time_s
+        self._wanted, self._wanted_s = command if all_finite(command) else np.zeros(3), time_s
 
     def set_velocity(self, time_s: float, velocity_body: Array) -> None:
-        if np.isfinite(velocity_body).all():
+        if all_finite(velocity_body):
             self._velocity, self._velocity_s = velocity_body, time_s
 
     def add_depth(self, bundle_hash: str, frame: DepthFrame) -> None:
@@ -112,7 +112,7 @@ class ControlLoop:
         if self.swap:
             wanted = self.swap.runner.clamp(wanted)
             self.swap.runner.keep_step_with(runner)
-        self.clamped = obeys and bool((wanted != self._wanted).any())
+        self.clamped = obeys and wanted.tolist() != self._wanted.tolist()
         self.obstacle = self._guard.objection(state, wanted[0]) if self._guard else ""
         if self.obstacle:
             wanted = wanted * (0, 0, 1)

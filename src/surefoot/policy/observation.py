@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from surefoot.geometry import Array, rotation
+from surefoot.geometry import Array, up_of
 from surefoot.policy.spec import GaitClock, PolicySpec, Term
 from surefoot.robots.state import TICK_S, RobotState
 
@@ -24,7 +24,7 @@ class SensorTerms:
     def __call__(self, state: RobotState) -> dict[str, Array]:
         return {
             "angular_velocity": state.angular_velocity[self.imu],
-            "projected_gravity": -rotation(state.orientation[self.imu])[2],
+            "projected_gravity": -up_of(state.orientation[self.imu]),
             "acceleration": state.acceleration[self.imu],
             "joint_position": (state.joint_position[self.motors] - self.default) * self.sign,
             "joint_velocity": state.joint_velocity[self.motors] * self.sign,
@@ -47,7 +47,7 @@ class Gait:
     def advance(self, command: Array) -> dict[str, Array]:
         clock = self._clock
         mid_step = clock.stops == "after_step" and self.ticks % clock.step_ticks != 0
-        if clock.stops == "never" or mid_step or np.abs(command).max() > MOVING_COMMAND:
+        if clock.stops == "never" or mid_step or max(map(abs, command.tolist())) > MOVING_COMMAND:
             angle = math.tau * (self.ticks * TICK_S / clock.period_s + self._offsets)
             self.ticks += 1
             return {"gait_sin": np.sin(angle), "gait_cos": np.cos(angle)}
@@ -87,7 +87,7 @@ class History:
     """Stacks terms over time. The first frame after a reset fills it."""
 
     def __init__(self, spec: PolicySpec, terms: tuple[Term, ...]) -> None:
-        self._layout = Layout(spec, terms)
+        self._layout, self._clips = Layout(spec, terms), any(term.clip for term in terms)
         self._frames = np.zeros((self._layout.depth, self._layout.width), np.float32)
         self._empty = True
 
@@ -104,8 +104,10 @@ class History:
     def push(self, values: Mapping[str, Array]) -> None:
         layout = self._layout
         frame = np.concatenate([values[name] for name in layout.sources])[layout.pick]
+        if self._clips:
+            frame = np.minimum(np.maximum(frame, layout.low), layout.high)
         self._frames[:-1] = self._frames[1:]
-        self._frames[0 if self._empty else -1 :] = np.minimum(np.maximum(frame, layout.low), layout.high) * layout.scale
+        self._frames[0 if self._empty else -1 :] = frame * layout.scale
         self._empty = False
 
     def observation(self) -> Array:

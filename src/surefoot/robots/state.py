@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from surefoot.geometry import Array
+from surefoot.geometry import Array, all_finite
 from surefoot.robots.description import Robot
 
 TICK_S = 0.02
@@ -51,7 +51,7 @@ class RobotState:
     def is_valid(self) -> bool:
         """False if it holds NaN, or a quaternion that is no rotation."""
         turns = all(0.9 < math.hypot(*quaternion) < 1.1 for quaternion in self.orientation.tolist())
-        return turns and math.isfinite(sum(self.flat().tolist()))
+        return turns and all_finite(self.flat())
 
 
 @dataclass(frozen=True)
