@@ -30,13 +30,6 @@ def rotation(quaternion: Array) -> Array:
     )
 
 
-def up_of(quaternion: Array) -> Array:
-    """The vertical in the body's frame, which is its rotation's last row."""
-    w, x, y, z = quaternion.tolist()
-    s = 2.0 / (w * w + x * x + y * y + z * z)
-    return np.array([s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y)])
-
-
 def from_rpy(roll: float, pitch: float, yaw: float) -> Array:
     cr, cp, cy = (math.cos(angle / 2) for angle in (roll, pitch, yaw))
     sr, sp, sy = (math.sin(angle / 2) for angle in (roll, pitch, yaw))

@@ -3,7 +3,7 @@
 import mujoco
 import numpy as np
 
-from surefoot.geometry import Array, up_of
+from surefoot.geometry import Array, rotation
 from surefoot.robots import Robot
 from surefoot.robots.model import bare_model
 from surefoot.robots.state import RobotState
@@ -44,5 +44,5 @@ class LegKinematics:
         swing = spin[..., [1, 2, 0]] * arm[..., [2, 0, 1]] - spin[..., [2, 0, 1]] * arm[..., [1, 2, 0]]
         candidates = -(drift + swing).reshape(-1, 3)
         disagreement = np.sqrt(np.square(candidates - predicted).sum(axis=1))
-        best = np.argmin(disagreement + _HEIGHT_COST * points.reshape(-1, 3) @ up_of(state.orientation[0]))
+        best = np.argmin(disagreement + _HEIGHT_COST * points.reshape(-1, 3) @ rotation(state.orientation[0])[2])
         return candidates[best], np.full(3, _NOISE_M_S**2 + (_DOUBT * disagreement[best]) ** 2)

@@ -7,7 +7,7 @@ import numpy as np
 from surefoot.estimation.ekf import MAX_STEP_S, VelocityFilter
 from surefoot.estimation.learned import LearnedVelocity
 from surefoot.estimation.legs import LegKinematics
-from surefoot.geometry import GRAVITY, from_rpy, multiply, rotation, up_of, yaw_of
+from surefoot.geometry import GRAVITY, from_rpy, multiply, rotation, yaw_of
 from surefoot.robots import Robot
 from surefoot.robots.state import RobotState
 
@@ -40,7 +40,7 @@ class Odometer:
         if self._time_s == -math.inf:
             self._to_odom = from_rpy(0, 0, -yaw_of(state.orientation[0]))
         step_s, self._time_s = state.time_s - self._time_s, state.time_s
-        self.filter.predict(step_s, up_of(state.orientation[0]), state.angular_velocity[0], state.acceleration[0])
+        self.filter.predict(step_s, rotation(state.orientation[0])[2], state.angular_velocity[0], state.acceleration[0])
         if self.learned:
             self.learned.observe(state)
         if self.learned and self._is_lively(state):

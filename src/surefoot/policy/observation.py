@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from surefoot.geometry import Array, up_of
+from surefoot.geometry import Array, rotation
 from surefoot.policy.spec import GaitClock, PolicySpec, Term
 from surefoot.robots.state import TICK_S, RobotState
 
@@ -24,7 +24,7 @@ class SensorTerms:
     def __call__(self, state: RobotState) -> dict[str, Array]:
         return {
             "angular_velocity": state.angular_velocity[self.imu],
-            "projected_gravity": -up_of(state.orientation[self.imu]),
+            "projected_gravity": -rotation(state.orientation[self.imu])[2],
             "acceleration": state.acceleration[self.imu],
             "joint_position": (state.joint_position[self.motors] - self.default) * self.sign,
             "joint_velocity": state.joint_velocity[self.motors] * self.sign,
