@@ -1,6 +1,7 @@
 import re
 
 import cv2
+import numpy as np
 import psutil
 import pytest
 
@@ -9,8 +10,14 @@ from tests.support import depth_width, field
 pytestmark = pytest.mark.heavy
 
 
+def ground_share(page):
+    """Of the 3-D view."""
+    blue, green, red = cv2.split(cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_COLOR)[:, :600])
+    return np.mean((green > blue) & (green > red))
+
+
 @pytest.mark.timeout(1200)
-def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
+def test_the_page_shows_and_drives_the_robot(launch, page, holosoma):
     stack = launch(viewer=True, port=18080, course="platform:height=0.1").until_running()
     stack.wait(lambda: "open http" in stack.log)
     url, port = re.search(r"open (http://127.0.0.1:(\d+))", stack.log).groups()
@@ -22,8 +29,7 @@ def test_the_page_shows_and_drives_the_robot(launch, page, holosoma, tmp_path):
     page.goto(url)
     stack.wait(lambda: field(page, "State").input_value() == "running")
     stack.wait(lambda: depth_width(page) > 100)
-    page.screenshot(path=tmp_path / "page.png")
-    assert cv2.imread(str(tmp_path / "page.png"))[:, :600].std() > 15
+    stack.wait(lambda: ground_share(page) > 0.5)  # as from beside the robot. It is drawn long after the panel
 
     page.mouse.click(150, 650)
     stack.wait(

@@ -45,12 +45,13 @@ class Figure:
             for index, capsule in enumerate(robot.capsules):
                 mesh = _capsule_mesh(capsule)
                 scene.add_mesh_simple(f"{paths[capsule.link]}/capsule{index}", mesh.vertices, mesh.faces, color=_GREY)
-        server.on_client_connect(self._greet)
+        # Not set as a browser connects: it would undo that while it sets its own view up.
+        server.initial_camera.fov = math.radians(50)
+        self._aim_new_views()
 
-    def _greet(self, client: viser.ClientHandle) -> None:
-        client.camera.fov = math.radians(50)
-        client.camera.position = self._focus + _EYE_OFFSET_M
-        client.camera.look_at = self._focus
+    def _aim_new_views(self) -> None:
+        camera = self._server.initial_camera
+        camera.position, camera.look_at = self._focus + _EYE_OFFSET_M, self._focus.copy()
 
     def show(self, position: Array, orientation: Array, joint_position: Array, follow: bool) -> None:
         shift = 0.15 * (position - self._focus)
@@ -61,6 +62,7 @@ class Figure:
                 frame.wxyz = link.turned(joint_position)
             # Left alone while the robot stands, so that the view can be dragged.
             if follow and np.linalg.norm(shift) > 0.002:
+                self._aim_new_views()
                 for client in self._server.get_clients().values():
                     # Not by the shift: a slow browser reports an old pose, and shifts would be lost.
                     client.camera.position = self._focus + client.camera.position - client.camera.look_at
