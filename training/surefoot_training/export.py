@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxscript
 import torch
 from torch import Tensor, nn
 
@@ -30,6 +31,11 @@ TOLERANCE = 1e-4
 VERIFIED_SAMPLES = 50
 
 
+def _softplus(x: Any) -> Any:
+    """The exporter's own adds two operations, against an overflow that ONNX Runtime does not have."""
+    return onnxscript.opset20.Softplus(x)
+
+
 def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
     def sample() -> dict[str, Tensor]:
         return {name: torch.rand(shape) if name == "depth" else torch.randn(shape) for name, shape in inputs.items()}
@@ -43,6 +49,7 @@ def to_onnx(module: nn.Module, inputs: Shapes, outputs: Shapes) -> bytes:
             input_names=list(inputs),
             output_names=list(outputs),
             opset_version=OPSET,
+            custom_translation_table={torch.ops.aten.softplus.default: _softplus},
         )
     assert program is not None
     model = program.model_proto

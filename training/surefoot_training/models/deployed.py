@@ -39,9 +39,10 @@ class DeployedStudent(nn.Module):
         self.policy = policy
 
     def forward(self, observation: Tensor, depth: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
-        tick = {"policy": observation[:, None], "depth": depth[:, None], "first": torch.zeros(1, 1)}
-        actions, _, state = self.policy.sequence(tick, state)
-        return actions[:, 0], *state
+        seen = self.policy.encoder(depth)
+        if state:
+            return self.policy.tick(observation, seen, *state)
+        return (self.policy.think(observation, seen, torch.zeros(1, 1), ())[0][:, 0],)
 
 
 def deployed(networks: Networks, spec: PolicySpec, config: PolicyConfig) -> dict[str, nn.Module]:

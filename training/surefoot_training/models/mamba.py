@@ -17,15 +17,8 @@ def _kept(fading: Tensor) -> Tensor:
     return (-fading).clamp(-_FORGOTTEN, 0.0).exp()
 
 
-def _tick(b: Tensor, c: Tensor, written: Tensor, fading: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-    """Equation 3 as it stands."""
-    kept = (state.unflatten(2, written.shape[2:]) * (-fading).exp()[..., None]).flatten(2)
-    state = kept + b.mT * written.flatten(2)
-    return c @ state, state
-
-
 def _sequence(b: Tensor, c: Tensor, written: Tensor, fading: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-    """The same over many ticks, as a few matrix products."""
+    """Equation 3 over many ticks, as a few matrix products."""
     faded = fading.cumsum(1)  # -log of A's product
     by_head = faded.mT
     weights = (c @ b.mT).tril()[:, None] * _kept(by_head[..., None] - by_head[:, :, None])
@@ -47,24 +40,49 @@ class Mamba(nn.Module):
         b[: config.state // 2], c[: config.state // 2], decay[:] = 0.6, 0.6, 0.54
         step[:] = torch.linspace(math.log(_STEPS[0]), math.log(_STEPS[1]), config.heads)
 
-    def forward(self, tokens: Tensor, turn: Tensor, first: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        """The shapes are (n * ticks, width), (n, ticks, state, state), (n, ticks) and (n, state, width)."""
-        shape, normed = first.shape, self.norm(tokens)
+    def _inputs(self, tokens: Tensor) -> tuple[Tensor, ...]:
+        normed = self.norm(tokens)
         with mixed(self, tokens):
             x, gate = functional.silu(self.mix(normed)).float().chunk(2, 1)
-        pair, rates = self.select(normed).split([sum(self._parts[:2]), sum(self._parts[2:])], 1)
-        b, c = (pair.reshape(*shape, 2, -1) @ turn).flatten(2).chunk(2, 2)
-        step, decay = functional.softplus(rates).unflatten(0, shape).chunk(2, 2)
-        written = x.reshape(*shape, self._heads, -1) * step[..., None]
-        fading = step * decay + _FORGOTTEN * first[..., None]
-        read, state = (_tick if shape[1] == 1 else _sequence)(b, c, written, fading, state)
+        b, c, step, decay = self.select(normed).split(self._parts, 1)
+        step = functional.softplus(step)
+        return x, gate, b, c, step, step * functional.softplus(decay)
+
+    def _output(self, tokens: Tensor, read: Tensor, gate: Tensor) -> Tensor:
         with mixed(self, tokens):
-            return tokens + self.out(self.out_norm(read.reshape_as(x) + x) * gate), state
+            return tokens + self.out(self.out_norm(read) * gate)
+
+    def forward(self, tokens: Tensor, turn: Tensor, first: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """The shapes are (n * ticks, width), (n, ticks, state, state), (n, ticks) and (n, state, width)."""
+        x, gate, *selected = self._inputs(tokens)
+        b, c, step, fading = (part.unflatten(0, first.shape) for part in selected)
+        b, c = (torch.stack([b, c], 2) @ turn).unbind(2)
+        written = x.reshape(*first.shape, self._heads, -1) * step[..., None]
+        read, state = _sequence(b, c, written, fading + _FORGOTTEN * first[..., None], state)
+        return self._output(tokens, read.reshape_as(x) + x, gate), state
+
+    def tick(self, token: Tensor, turn: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        """Equation 3 as it stands, for one robot. All are matrices, as a reshape costs ONNX what a product does."""
+        x, gate, b, c, step, fading = self._inputs(token)
+        spread = torch.eye(self._heads).repeat_interleave(x.shape[1] // self._heads, 1)
+        state = torch.addmm(state * (fading @ -spread).exp(), (b @ turn).view(-1, 1), x * (step @ spread))
+        return self._output(token, torch.addmm(x, c @ turn, state), gate), state
 
 
-def rotary(angle: Tensor) -> Tensor:
+class Rotary(nn.Module):
     """The matrices that turn each pair of a row vector's two halves: (..., n) to (..., 2 n, 2 n)."""
-    same = torch.eye(angle.shape[-1], device=angle.device)
-    both = torch.cat([angle, angle], -1)[..., None]
-    straight, across = (torch.kron(same.new_tensor(signs), same) for signs in ([[1, 0], [0, 1]], [[0, 1], [-1, 0]]))
-    return both.cos() * straight + both.sin() * across
+
+    twice: Tensor
+    phase: Tensor
+    places: Tensor
+
+    def __init__(self, pairs: int) -> None:
+        super().__init__()
+        each = torch.eye(pairs)
+        signs = torch.tensor([[[1.0, 0], [0, 1]], [[0, 1], [-1, 0]]])  # of the cosines, and of the sines
+        self.register_buffer("twice", each.repeat(1, 2), persistent=False)
+        self.register_buffer("phase", torch.tensor([math.pi / 2, 0]).repeat_interleave(pairs), persistent=False)
+        self.register_buffer("places", torch.kron(signs, each.diag_embed()).flatten(1), persistent=False)
+
+    def forward(self, angle: Tensor) -> Tensor:
+        return ((angle @ self.twice + self.phase).sin() @ self.places).unflatten(-1, (len(self.places), -1))

@@ -13,7 +13,7 @@ from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import TICK_S
 from surefoot_training.config import Memory, PolicyConfig
 from surefoot_training.models.encoder import HeightEncoder
-from surefoot_training.models.mamba import Mamba, rotary
+from surefoot_training.models.mamba import Mamba, Rotary
 from surefoot_training.models.precision import MixedSequential, mixed
 
 State = tuple[Tensor, ...]  # as in the bundle's `recurrent`, with a row for each robot
@@ -75,6 +75,7 @@ class Student(nn.Module):
                 per_metre[spec.size(spec.observations[: index + 1]) - 3] = per_tick / term.scale[0]
                 per_tick = torch.cat([0 * waves, torch.tensor([0.1])])
                 break
+        self.rotary = Rotary(len(per_tick))
         self.register_buffer("per_metre", per_metre, persistent=False)
         self.register_buffer("per_tick", per_tick, persistent=False)
 
@@ -97,22 +98,33 @@ class Student(nn.Module):
                 seen = (1 + gain) * seen + shift  # equation 2
             return self.embed(torch.cat([seen, body], 1)).float()
 
+    def _turns(self, body: Tensor) -> Tensor:
+        return body @ self.per_metre + self.per_tick
+
     def think(self, body: Tensor, seen: Tensor, first: Tensor, state: State) -> tuple[Tensor, Tensor, State]:
         """`body` and `seen` have a row for each tick of each sequence."""
         tokens = self.fuse(body, seen)
         if state:
-            turns = (body @ self.per_metre + self.per_tick).unflatten(0, first.shape)
-            angle, memories = state[1][:, None] + turns.cumsum(1), []
-            turn = rotary(angle)
+            angle, memories = state[1][:, None] + self._turns(body).unflatten(0, first.shape).cumsum(1), []
+            turn = self.rotary(angle)
             for block, memory in zip(self.blocks, state[0].unbind(1), strict=True):
                 tokens, memory = block(tokens, turn, first, memory)
                 memories.append(memory)
-            state = torch.stack(memories, 1), angle[:, -1] - math.tau * (angle[:, -1] / math.tau).round()
+            state = torch.stack(memories, 1), angle[:, -1].fmod(math.tau)
         else:
             for block in self.blocks:
                 tokens = tokens + block(tokens)
         actions = self.head(torch.cat([tokens, body], 1))
         return actions.unflatten(0, first.shape), tokens.unflatten(0, first.shape), state
+
+    def tick(self, body: Tensor, seen: Tensor, memory: Tensor, angle: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """`think` for one tick of one robot, in half as many operations."""
+        token, angle, memories = self.fuse(body, seen), angle + self._turns(body), []
+        turn = self.rotary(angle).flatten(0, 1)
+        for block, state in zip(self.blocks, memory.flatten(0, 2).chunk(len(self.blocks)), strict=True):
+            token, state = block.tick(token, turn, state)
+            memories.append(state)
+        return self.head(torch.cat([token, body], 1)), torch.cat(memories).view_as(memory), angle.fmod(math.tau)
 
     def start(self, robots: int) -> None:
         self.state = tuple(self.per_tick.new_zeros(robots, *shape) for shape in self._shapes)
