@@ -2,11 +2,16 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 import yaml
 
-from tests.support import assert_short_error, figures, surefoot
+from surefoot.errors import SurefootError
+from surefoot.hardware.doctor import check_socket_size
+from surefoot.stack.environment import on_loopback
+from tests.support import ROOT, assert_short_error, figures, surefoot
 
 pytestmark = pytest.mark.heavy
 
@@ -72,6 +77,23 @@ def test_a_silent_robot_is_a_timeout_that_names_the_interface_and_the_domain():
     result = surefoot("launch", "onboard.launch.py", *arguments, env=os.environ)
     assert result.returncode
     assert f"on interface lo, DDS domain {where()[3]} within 1 s" in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(("own_profile", "words"), [(False, "within 1 s"), (True, "uses shared memory")])
+def test_a_driver_started_by_hand_leaves_shared_memory_out_or_refuses(own_profile, words):
+    """With this profile or without, the tests' own setting for loopback makes ROS add shared memory."""
+    env = on_loopback(os.environ) | {"FASTRTPS_DEFAULT_PROFILES_FILE": str(ROOT / "config/dds/local.xml") * own_profile}
+    settings = ["-p", "interface:=lo", "-p", f"domain:={where()[3]}", "-p", "connect_timeout:=1.0"]
+    command = [sys.executable, "-m", "surefoot.nodes.driver", "--ros-args", *settings]
+    result = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert result.returncode
+    assert words in result.stderr
+
+
+def test_doctor_asks_for_larger_sockets_only_for_large_images():
+    check_socket_size(480 * 270, 212_992)
+    with pytest.raises(SurefootError, match="rmem_max"):
+        check_socket_size(848 * 480, 212_992)
 
 
 @pytest.mark.parametrize(

@@ -52,3 +52,17 @@ def test_a_users_own_middleware_is_kept_and_their_profile_only_if_discovery_is_o
     own = {"FASTRTPS_DEFAULT_PROFILES_FILE": "own.xml"}
     assert transport_settings({"RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"}) == transport_settings(own, "open") == {}
     assert transport_settings(own)["FASTRTPS_DEFAULT_PROFILES_FILE"].endswith("local.xml")
+
+
+@pytest.mark.parametrize(
+    ("environment", "profile"),
+    [
+        ({}, "open.xml"),
+        ({"ROS_LOCALHOST_ONLY": "1"}, "local.xml"),
+        ({"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}, "local.xml"),
+        ({"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DISTRO": "humble"}, "open.xml"),
+        ({"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "127.0.0.2"}, "open.xml"),
+    ],
+)
+def test_a_node_keeps_the_reach_that_its_environment_asks_for(environment, profile):
+    assert transport_settings(environment, "open")["FASTRTPS_DEFAULT_PROFILES_FILE"].endswith(profile)

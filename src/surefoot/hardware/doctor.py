@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import shutil
+import socket
 import sys
 import time
 from collections.abc import Callable
@@ -34,6 +35,15 @@ MIN_STATE_HZ = 100  # the remote's emergency stop rides on the state
 MAX_INFERENCE_S = 0.008
 MIN_DISK_GB = 2
 _SAMPLE_S = 1.5
+_SOCKET_BYTES = 4_194_304  # as the DDS profiles ask
+
+
+def check_socket_size(pixels: int, asked_bytes: int = _SOCKET_BYTES) -> None:
+    """An image of 2 bytes a pixel must fit, with its packets' overhead."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, asked_bytes)
+        if 3 * pixels > probe.getsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF):
+            raise SurefootError(f"sockets lose images this large. Run: sudo sysctl net.core.rmem_max={_SOCKET_BYTES}")
 
 
 @dataclass
@@ -136,7 +146,9 @@ class Doctor:
         return "the motors are free"
 
     def _camera(self) -> str:
-        timing = self._images.check_timing(time.monotonic(), self._view)
+        images = self._images
+        check_socket_size(self._lens.width * self._lens.height)
+        timing = images.check_timing(time.monotonic(), self._view)
         return f"{self._lens.width}x{self._lens.height} at {timing}"
 
     def _camera_pose(self) -> str:

@@ -26,7 +26,7 @@ from surefoot.errors import SurefootError
 from surefoot.hardware.priority import hurry
 from surefoot.nodes.spin import Spinner
 from surefoot.stack.arguments import BAD_INPUT_EXIT
-from surefoot.stack.environment import LAUNCHER_PID, URGENT
+from surefoot.stack.environment import LAUNCHER_PID, URGENT, transport_settings
 from surefoot.unpacking import Stamp, seconds_of
 
 # Publishers are reliable, so that any tool can listen. Streams are read best-effort, so that none is waited for.
@@ -172,8 +172,9 @@ def run_node(make: Callable[[], StackNode], on_control_path: bool = False) -> No
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to tidy yet
     if URGENT in os.environ:
         hurry(on_control_path)  # `doctor` reports a refusal
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
+        os.environ.update(transport_settings(os.environ, "open"))  # unless a launch file has chosen
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = make()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: node.shut_down())

@@ -28,6 +28,7 @@ from surefoot.nodes.supervised import SupervisedNode
 from surefoot.policy.bundle import find_bundle
 from surefoot.policy.spec import PolicySpec
 from surefoot.robots.state import MotorCommand
+from surefoot.stack.environment import refuse_shared_memory
 
 POLL_S = 0.01  # the remote's emergency stop is read this often
 _SIMULATED_PATIENCE_S = 0.25
@@ -36,6 +37,7 @@ _SIMULATED_PATIENCE_S = 0.25
 class DriverNode(SupervisedNode):
     def __init__(self) -> None:
         super().__init__("driver", can_run_dry=True)
+        refuse_shared_memory()
         robot = self.robot
         where = self.setting("interface", "", "that leads to the robot"), self.setting("domain", 0, "the robot's own")
         if self.simulated and where[0] != "lo":

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -21,8 +22,9 @@ _ROS_NEEDS = "argcomplete catkin-pkg lark packaging psutil setuptools"
 
 _FAST_DDS = "rmw_fastrtps_cpp"
 _PROFILES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")  # before version 3, and since
+_PEERS = ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER")
 # Each of these can point DDS at other machines, and on a robot's computer they often do.
-NETWORK_SETTINGS = ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "CYCLONEDDS_URI", "ROS_LOCALHOST_ONLY", *_PROFILES)
+NETWORK_SETTINGS = (*_PEERS, "CYCLONEDDS_URI", "ROS_LOCALHOST_ONLY", *_PROFILES)
 
 
 def loopback_settings(environment: Mapping[str, str]) -> dict[str, str]:
@@ -40,6 +42,13 @@ def on_loopback(environment: Mapping[str, str]) -> dict[str, str]:
     )
 
 
+def _asks_for_loopback(environment: Mapping[str, str]) -> bool:
+    if environment.get("ROS_LOCALHOST_ONLY") == "1":
+        return True
+    in_range = environment.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST" and not any(map(environment.get, _PEERS))
+    return in_range and environment.get("ROS_DISTRO") != "humble"  # which has no ranges
+
+
 def transport_settings(environment: Mapping[str, str], discovery: str = "local") -> dict[str, str]:
     """What to set last, for the stack's nodes to use no shared memory.
 
@@ -47,12 +56,16 @@ def transport_settings(environment: Mapping[str, str], discovery: str = "local")
     """
     if (environment.get("RMW_IMPLEMENTATION") or _FAST_DDS) != _FAST_DDS:
         return {}
+    if discovery == "open" and any(map(environment.get, _PROFILES)):
+        return {}
+    if _asks_for_loopback(environment):
+        discovery = "local"
     profile = share_dir() / f"config/dds/{discovery}.xml"
     if not profile.is_file():
         raise SurefootError(f"{profile} is missing. Reinstall surefoot.")
     settings = dict.fromkeys(_PROFILES, str(profile))
     if discovery == "open":
-        return {} if any(map(environment.get, _PROFILES)) else settings
+        return settings
     # ROS's own way to stay on loopback would add shared memory again, so the profile must be the one that is used.
     return settings | {
         "RMW_IMPLEMENTATION": _FAST_DDS,
@@ -60,6 +73,16 @@ def transport_settings(environment: Mapping[str, str], discovery: str = "local")
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         "ROS_LOCALHOST_ONLY": "",
     }
+
+
+def refuse_shared_memory() -> None:
+    """Call it once a node exists. It looks at what Fast DDS has opened, since many settings lead there."""
+    if re.search(r"/dev/shm/fast(rtps|dds)_port", Path("/proc/self/maps").read_text(errors="replace")):
+        raise SurefootError(
+            "Fast DDS uses shared memory, through which a suspended subscriber stalls the motors' commands. Unset "
+            f"{' and '.join(_PROFILES)}, or base your profile on {share_dir() / 'config/dds/open.xml'}. "
+            "With a profile or peers of your own, do not limit discovery to LOCALHOST."
+        )
 
 
 def _installed_from() -> str:

@@ -163,7 +163,7 @@ def onboard_processes(arguments: OnboardArguments, context: LaunchContext) -> li
     if arguments.discovery == "local":
         network, reach = _stay_local(context), "this machine only"
     else:
-        network = _set({"ROS_DOMAIN_ID": domain} | transport_settings(context.environment, "open"))
+        network = _set({"ROS_DOMAIN_ID": domain})
         reach = "the network, which can command the robot"
     keys = ("robot", "fallback", "interface", "domain", "dry_run", "calibration", "connect_timeout", "use_sim_time")
     cycle = ",".join(filter(None, [arguments.chosen_policy, *arguments.other_policies]))
