@@ -8,7 +8,7 @@ import numpy as np
 from surefoot.control.goal import ARRIVAL_RADIUS_M, steer
 from surefoot.control.joystick import JoystickMap
 from surefoot.errors import SurefootError
-from surefoot.geometry import Array, to_body, to_world
+from surefoot.geometry import Array, all_finite, to_body, to_world
 from surefoot.policy.spec import CommandRanges
 
 INPUT_TIMEOUT_S = 0.5
@@ -41,7 +41,7 @@ class Commander:
         if not self._twist_is_live(now_s) or not twist.any():
             self._overridden = False
         self._twist, self._twist_s = np.zeros(3), now_s
-        if not np.isfinite(twist).all():
+        if not all_finite(twist):
             raise SurefootError("cmd_vel holds NaN or infinity, and counts as zero")
         self._twist = twist
         if twist.any():

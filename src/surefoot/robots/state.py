@@ -68,7 +68,7 @@ class JointTargets:
         return cls(zeros, zeros, zeros + robot.damping_kd)
 
     def is_finite(self) -> bool:
-        return bool(np.isfinite(self.position + self.kp + self.kd).all())
+        return all_finite(self.position + self.kp + self.kd)
 
     def blend(self, other: "JointTargets", share: float) -> "JointTargets":
         """Targets whose torque is `share` of the other's plus the rest of this one's."""
