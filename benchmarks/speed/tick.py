@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +26,7 @@ from surefoot.sim.lockstep import Lockstep
 from surefoot.terrain.catalog import plan_course
 
 COMMAND = np.array([0.6, 0.0, 0.0])
-_TICKS, _WARM_UP = 1000, 50
+_ROUNDS, _TICKS, _WARM_UP = 10, 150, 50
 
 
 class Ours:
@@ -95,9 +95,9 @@ def _states(bundle: Bundle) -> list[RobotState]:
     return states
 
 
-def _paced(make: Callable[[], Ours | Plain], states: list[RobotState], images: list[Array]) -> list[float]:
-    """The median and p99 of a tick in ms, and the share of a core."""
-    runner, times = make(), []
+def _paced(runner: Ours | Plain, states: list[RobotState], images: list[Array]) -> tuple[list[float], float]:
+    """Each tick in ms, and the share of a core."""
+    times = []
     ticks = [(index * TICK_S + 0.001, True, index) for index in range(_TICKS)]
     events = sorted(ticks + [(index / CAMERA_HZ, False, index) for index in range(round(_TICKS * TICK_S * CAMERA_HZ))])
     began_s, cpu_s = time.perf_counter(), time.process_time()
@@ -111,7 +111,12 @@ def _paced(make: Callable[[], Ours | Plain], states: list[RobotState], images: l
         runner.tick(state)
         times.append(1e3 * (time.perf_counter() - started_s))
     share = (time.process_time() - cpu_s) / (time.perf_counter() - began_s)
-    return [*np.percentile(times[_WARM_UP:], (50, 99)), share]
+    return times[_WARM_UP:], share
+
+
+def _summary(rounds: Sequence[tuple[list[float], float]]) -> list[float]:
+    times, shares = zip(*rounds, strict=True)
+    return [*np.percentile(times, (50, 99)), np.mean(shares)]
 
 
 def tick(export: Path) -> dict[str, Figure]:
@@ -122,7 +127,10 @@ def tick(export: Path) -> dict[str, Figure]:
     with tempfile.TemporaryDirectory() as folder:
         bundle = import_policy(export, Path(folder, "hiking"))
     states, images = _states(bundle), frames(12)[1]
-    # One after the other, as the baseline's idle threads would take time from ours.
-    ours, plain = (_paced(make, states, images) for make in (lambda: Ours(bundle), lambda: Plain(bundle, export)))
+    # By turns, so that a slow spell falls on both. The baseline is made anew, as its idle threads would slow ours.
+    rounds = [
+        (_paced(Ours(bundle), states, images), _paced(Plain(bundle, export), states, images)) for _ in range(_ROUNDS)
+    ]
+    ours, plain = map(_summary, zip(*rounds, strict=True))
     units = {"tick_p50": "ms", "tick_p99": "ms", "tick_cpu": "cores"}
     return {name: compare(*pair, unit) for (name, unit), *pair in zip(units.items(), ours, plain, strict=True)}
