@@ -1,6 +1,7 @@
 """The commands import, inspect and eval."""
 
 import os
+import sys
 from argparse import Namespace
 from collections import Counter
 
@@ -64,7 +65,7 @@ def evaluate(args: Namespace) -> None:
     from surefoot.sim import evaluate as evaluation
 
     figures = evaluation.evaluate(
-        args.policy, args.course, args.condition, args.trials, args.seed, args.speed, progress=True
+        args.policy, args.course, args.condition, args.trials, args.seed, args.speed, progress=sys.stderr.isatty()
     )
     if not args.json:
         causes = Counter(": ".join(filter(None, (item["outcome"], item["cause"]))) for item in figures["failures"])
