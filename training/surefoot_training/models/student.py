@@ -122,6 +122,7 @@ class Student(nn.Module):
         token, angle, memories = self.fuse(body, seen), angle + self._turns(body), []
         turn = self.rotary(angle).flatten(0, 1)
         for block, state in zip(self.blocks, memory.flatten(0, 2).chunk(len(self.blocks)), strict=True):
+            assert isinstance(block, Mamba)
             token, state = block.tick(token, turn, state)
             memories.append(state)
         return self.head(torch.cat([token, body], 1)), torch.cat(memories).view_as(memory), angle.fmod(math.tau)
