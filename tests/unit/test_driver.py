@@ -24,7 +24,7 @@ from tests.unit.test_supervisor import REST
 class Bench:
     """Stands in for the state topic, the motors, the watchdog and the factory controller."""
 
-    is_ready = True
+    is_ready, has_damped = True, False
 
     def __init__(self, fallback=None, **calibration):
         self.now_s, self.written, self.calls, self.said = 0.0, [], [], []
@@ -45,7 +45,7 @@ class Bench:
         self.written.append(targets)
 
     def beat(self, now_s, driving):
-        return False
+        return self.has_damped
 
     def release(self):
         self.calls.append("release")
@@ -115,6 +115,16 @@ def test_a_late_answer_is_bridged_and_a_timely_one_is_sent_once():
     assert len(bench.written) == count + 10
     bench.tick(2, answering=False)
     assert (len(bench.written), bench.mode) == (count + 11, Mode.RUNNING)
+
+
+@pytest.mark.parametrize("frozen_s", [0.04, 1.0])
+def test_a_driver_that_froze_while_it_waited_for_an_answer_leaves_the_robot_damped(frozen_s):
+    bench = Bench().reach(Mode.RUNNING)
+    bench.tick(answering=False)
+    bench.has_damped = True
+    bench.driver.answer(bench.now_s + frozen_s, MotorCommand(bench.now_s, "hash", REST))
+    assert not bench.written[-1].kp.any()
+    assert "the watchdog damped" in bench.supervisor.status.reason
 
 
 def test_a_policy_never_gets_a_stale_imu_or_the_other_one(tmp_path):

@@ -104,6 +104,8 @@ class Driver:
         self.supervisor.set_command(command)
         if not self.has_answered and command.state_time_s == self._state_s:
             self.has_answered = True
+            if self._motors:
+                self._beat(self._motors, now_s)  # this process may have been frozen since the tick
             self._act(now_s)
 
     def _take_state(self, now_s: float) -> RobotState | None:
@@ -122,12 +124,15 @@ class Driver:
     def _silent_imu(self) -> str:
         return f"the {self.reading.silent_imus[0]} IMU is silent"
 
-    def _watch_over(self, motors: Motors, now_s: float) -> None:
+    def _beat(self, motors: Motors, now_s: float) -> None:
         if motors.watchdog.beat(now_s, self._has_motors):
             self.supervisor.damp("the driver froze, and the watchdog damped the robot")
         elif not motors.watchdog.is_ready:
             self.supervisor.stop("the watchdog was lost")
-        elif self._has_motors and self._rival_s == now_s:
+
+    def _watch_over(self, motors: Motors, now_s: float) -> None:
+        self._beat(motors, now_s)
+        if self._has_motors and self._rival_s == now_s:
             self._say(RIVAL)
             self.supervisor.stop(RIVAL)
         if self._call and self._call.done():
