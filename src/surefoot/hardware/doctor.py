@@ -146,7 +146,7 @@ class Doctor:
         return "the motors are free"
 
     def _camera(self) -> str:
-        images = self._images
+        images = self._images  # first, as it finds the lens
         check_socket_size(self._lens.width * self._lens.height)
         timing = images.check_timing(time.monotonic(), self._view)
         return f"{self._lens.width}x{self._lens.height} at {timing}"

@@ -118,7 +118,7 @@ class Student(nn.Module):
         return actions.unflatten(0, first.shape), tokens.unflatten(0, first.shape), state
 
     def tick(self, body: Tensor, seen: Tensor, memory: Tensor, angle: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """`think` for one tick of one robot, in half as many operations."""
+        """`think` for one tick of one robot, in fewer operations."""
         token, angle, memories = self.fuse(body, seen), angle + self._turns(body), []
         turn = self.rotary(angle).flatten(0, 1)
         for block, state in zip(self.blocks, memory.flatten(0, 2).chunk(len(self.blocks)), strict=True):
